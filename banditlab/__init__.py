@@ -1,0 +1,45 @@
+"""BanditLab: explore multi-armed bandits.
+
+>>> import banditlab
+>>> experiment = banditlab.experiment_from(
+...     {"bandit": {"kind": "testbed", "count": 10}, "agents": [{"kind": "ucb"}], "runs": 50}
+... )
+>>> banditlab.run(experiment).agents[0].curve("regret").mean.shape
+(1000,)
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from banditlab.engine.results import Results
+from banditlab.experiment.document import Experiment
+from banditlab.experiment.errors import InputError, parse
+from banditlab.files.documents import load, load_results, save
+
+__version__ = "0.1.0"
+__all__ = [
+    "Experiment",
+    "InputError",
+    "Results",
+    "experiment_from",
+    "load",
+    "load_results",
+    "run",
+    "save",
+]
+
+
+def experiment_from(document: Mapping[str, Any]) -> Experiment:
+    """An experiment from the same keys that a file holds."""
+    return parse(Experiment, dict(document))
+
+
+def run(
+    experiment: Experiment,
+    workers: int | None = None,
+    progress: Callable[[float], None] | None = None,
+) -> Results:
+    """Run to the end, on all cores by default. `progress` is told the share that is done."""
+    from banditlab.engine.simulation import Simulation  # imports numba, which is slow
+
+    return Simulation(experiment, workers).finish(progress)

@@ -1,0 +1,54 @@
+"""Decaying ε: ε-greedy whose ε falls with time, by default as min(1, c·k/t)."""
+
+import math
+from typing import Literal
+
+from banditlab.agents.base import Estimator, Rule
+from banditlab.agents.mind import Mind, explore, pick_greedy
+from banditlab.core.problem import Problem
+from banditlab.core.spec import LARGEST, Number, param
+
+SCHEDULES = {"inverse": "c·k/t", "inverse-root": "c/√t", "geometric": "c·dᵗ"}
+
+
+def choose(mind: Mind, t: int) -> None:
+    c, schedule, decay = mind.settings[0], mind.settings[1], mind.settings[2]
+    if schedule == 0:
+        epsilon = c * mind.arms / t
+    elif schedule == 1:
+        epsilon = c / math.sqrt(t)
+    else:
+        epsilon = c * math.pow(decay, float(t))
+    pick_greedy(mind, t)
+    explore(mind, t, min(1.0, epsilon))
+
+
+class DecayingEpsilon(Estimator):
+    title = "Decaying ε"
+    idea = "Explores a lot at first, and ever less as it learns."
+    citation = "Auer, Cesa-Bianchi and Fischer (2002)"
+    regret_rate = "logarithmic in T, but only where c is large enough for the smallest gap"
+
+    kind: Literal["decaying-epsilon"] = "decaying-epsilon"
+    c: Number = param(5.0, label="c", help="Scales ε.", ge=0, le=LARGEST, slider=(0, 20))
+    schedule: Literal["inverse", "inverse-root", "geometric"] = param(
+        "inverse", label="Decay", help="How ε falls with the step t.", rare=True, choices=SCHEDULES
+    )
+    decay: Number = param(
+        0.99,
+        label="d",
+        help="What ε is multiplied by at each step of the geometric schedule.",
+        gt=0,
+        le=1,
+        slider=(0.9, 1),
+        rare=True,
+    )
+
+    def formula(self, problem: Problem) -> str:
+        return f"ε-greedy, ε = min(1, {SCHEDULES[self.schedule]})"
+
+    def unused(self, problem: Problem) -> set[str]:
+        return set() if self.schedule == "geometric" else {"decay"}
+
+    def rule(self, problem: Problem) -> Rule:
+        return Rule(choose, settings=[self.c, list(SCHEDULES).index(self.schedule), self.decay])

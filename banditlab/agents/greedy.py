@@ -1,0 +1,22 @@
+"""Greedy: always the highest estimate. A high initial value makes it the optimistic agent."""
+
+from typing import Literal
+
+from banditlab.agents.base import Estimator, Rule
+from banditlab.agents.mind import pick_greedy
+from banditlab.core.problem import Problem
+
+
+class Greedy(Estimator):
+    title = "Greedy"
+    idea = "Always pulls the arm that looks best, so bad early luck can trap it."
+    citation = "Sutton and Barto (2018), sections 2.2 and 2.6"
+    regret_rate = "linear in T"
+
+    kind: Literal["greedy"] = "greedy"
+
+    def formula(self, problem: Problem) -> str:
+        return "highest Q"
+
+    def rule(self, problem: Problem) -> Rule:
+        return Rule(pick_greedy)

@@ -1,0 +1,50 @@
+"""Upper confidence bound: the highest Q + c·√(ln t / N), untried arms first."""
+
+import math
+from typing import Literal
+
+from banditlab.agents.base import Estimator, Rule
+from banditlab.agents.mind import UNTRIED, Mind, cells, pick_highest, pulled, update_estimate
+from banditlab.core.problem import Problem
+from banditlab.core.spec import LARGEST, Number, param
+
+
+def choose(mind: Mind, t: int) -> None:
+    c, width = mind.settings[0], mind.own
+    reach = c * math.sqrt(math.log(t))
+    for i in range(cells(mind)):
+        bound = mind.q[i] + reach * width[i]
+        mind.score[i] = bound if width[i] else UNTRIED
+    pick_highest(mind, t)
+
+
+def learn(mind: Mind, t: int) -> None:
+    """Keep 1/√N, which changes for one arm a step, so that choosing takes no roots."""
+    update_estimate(mind, t)
+    width = mind.own
+    for run in range(mind.runs):
+        i = pulled(mind, run)
+        width[i] = 1 / math.sqrt(mind.n[i])
+
+
+class Ucb(Estimator):
+    title = "UCB"
+    idea = "Gives each arm the benefit of the doubt, which shrinks as it is pulled."
+    citation = "Auer, Cesa-Bianchi and Fischer (2002); Sutton and Barto (2018), section 2.7"
+    regret_rate = "logarithmic in T"
+
+    kind: Literal["ucb"] = "ucb"
+    c: Number = param(
+        2.0,
+        label="c",
+        help="The weight of the exploration bonus. UCB1 is c = √2 ≈ 1.414.",
+        ge=0,
+        le=LARGEST,
+        slider=(0, 5),
+    )
+
+    def formula(self, problem: Problem) -> str:
+        return "highest Q + c·√(ln t / N)"
+
+    def rule(self, problem: Problem) -> Rule:
+        return Rule(choose, learn, settings=[self.c], own=[0.0] * problem.arms)

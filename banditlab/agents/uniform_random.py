@@ -1,0 +1,26 @@
+"""Random: every arm equally often, whatever it has paid. The classic randomised trial."""
+
+from typing import Literal
+
+from banditlab.agents.base import Agent, Rule
+from banditlab.agents.mind import Mind, explore
+from banditlab.core.problem import Problem
+
+
+def choose(mind: Mind, t: int) -> None:
+    explore(mind, t, 1.0)
+
+
+class Random(Agent):
+    title = "Random"
+    idea = "Pulls every arm with equal chance, as a randomised trial does."
+    citation = "Fisher (1935)"
+    regret_rate = "linear in T, with the mean gap as its slope"
+
+    kind: Literal["random"] = "random"
+
+    def formula(self, problem: Problem) -> str:
+        return "each arm with chance 1/k"
+
+    def rule(self, problem: Problem) -> Rule:
+        return Rule(choose)

@@ -1,0 +1,34 @@
+"""Arms that are set one by one, and are the same in every run."""
+
+from string import ascii_uppercase
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from banditlab.bandits.arms import AnyArm, Arm
+from banditlab.bandits.base import MAX_ARMS, Bandit, Call
+from banditlab.core.kernel import FloatArray, KeyArray
+
+
+class Arms(Bandit):
+    title = "Fixed arms"
+
+    kind: Literal["arms"] = "arms"
+    arms: Annotated[
+        tuple[Annotated[AnyArm, Field(discriminator="kind")], ...],
+        Field(min_length=1, max_length=MAX_ARMS),
+    ]
+
+    def typical_arms(self) -> list[Arm]:
+        return list(self.arms)
+
+    def draw_means(self, keys: KeyArray, step: int, call: Call) -> FloatArray:
+        return np.tile([arm.expected() for arm in self.arms], (len(keys), 1))
+
+    def arm_names(self) -> list[str]:
+        lettered = len(self.arms) <= len(ascii_uppercase)
+        return [
+            arm.name or (ascii_uppercase[index] if lettered else str(index + 1))
+            for index, arm in enumerate(self.arms)
+        ]

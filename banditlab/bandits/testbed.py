@@ -1,0 +1,79 @@
+"""The testbed of Sutton and Barto (2018), section 2.3: new means for every run."""
+
+from typing import Literal
+
+import numpy as np
+
+from banditlab.bandits.arms import Arm, Bernoulli, Gaussian
+from banditlab.bandits.base import MAX_ARMS, Bandit, Call
+from banditlab.core import luck
+from banditlab.core.kernel import FloatArray, KeyArray
+from banditlab.core.spec import LARGEST, Amount, Number, Whole, param
+
+
+def draw_normals(means: FloatArray, keys: KeyArray, step: int) -> None:
+    for run in range(means.shape[0]):
+        for arm in range(means.shape[1]):
+            means[run, arm] = luck.normal(luck.draw(keys[run], step, arm))
+
+
+def draw_betas(means: FloatArray, keys: KeyArray, step: int, a: float, b: float) -> None:
+    for run in range(means.shape[0]):
+        for arm in range(means.shape[1]):
+            means[run, arm] = luck.beta(luck.draw(keys[run], step, arm), a, b)
+
+
+class Testbed(Bandit):
+    title = "Random testbed"
+    redrawn = True
+
+    kind: Literal["testbed"] = "testbed"
+    count: Whole = param(label="arms", help="The number of arms.", ge=1, le=MAX_ARMS, slider=(2, 50))
+    reward: Literal["gaussian", "bernoulli"] = param(
+        "gaussian",
+        label="rewards",
+        help="Gaussian rewards are numbers around the mean. Bernoulli rewards are 0 or 1.",
+        choices={"gaussian": "Gaussian", "bernoulli": "Bernoulli (0 or 1)"},
+    )
+    mean: Amount = param(0.0, label="mean", help="The centre of the true means.", slider=(-5, 5))
+    spread: Number = param(
+        1.0,
+        label="spread",
+        help="The standard deviation of the true means.",
+        ge=0,
+        le=LARGEST,
+        slider=(0, 5),
+    )
+    sd: Number = param(
+        1.0,
+        label="noise sd",
+        help="The standard deviation of rewards around an arm's mean.",
+        ge=0,
+        le=LARGEST,
+        slider=(0, 5),
+    )
+    a: Number = param(
+        1.0, label="a", help="Each p is drawn from Beta(a, b).", ge=1e-3, le=LARGEST, slider=(0.1, 10)
+    )
+    b: Number = param(
+        1.0, label="b", help="Each p is drawn from Beta(a, b).", ge=1e-3, le=LARGEST, slider=(0.1, 10)
+    )
+
+    def typical_arms(self) -> list[Arm]:
+        # p = 0.5 has the largest standard deviation that a drawn arm can have.
+        arm = Bernoulli(p=0.5) if self.reward == "bernoulli" else Gaussian(mean=self.mean, sd=self.sd)
+        return [arm] * self.count
+
+    def draw_means(self, keys: KeyArray, step: int, call: Call) -> FloatArray:
+        means = np.empty((len(keys), self.count))
+        if self.reward == "bernoulli":
+            call(draw_betas, means, keys, step, self.a, self.b)
+            return means
+        call(draw_normals, means, keys, step)
+        return self.mean + self.spread * means
+
+    def arm_names(self) -> list[str]:
+        return [str(index + 1) for index in range(self.count)]
+
+    def unused(self) -> set[str]:
+        return {"mean", "spread", "sd"} if self.reward == "bernoulli" else {"a", "b"}

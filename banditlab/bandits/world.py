@@ -1,0 +1,124 @@
+"""The truth for a block of runs: how arms pay, and how their means move.
+
+Cells are laid out as in `banditlab.agents.mind`: arm a of run r is `a * world.runs + r`.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from banditlab.core import luck, maths
+from banditlab.core.kernel import FloatArray, Pointer, kernel, rare_kernel
+from banditlab.core.spec import LARGEST
+
+# An arm's row of `World.payouts` is its family, then two numbers that the family interprets.
+BERNOULLI, GAUSSIAN, UNIFORM, EXPONENTIAL, POISSON, DISCRETE = range(6)
+PAYOUT_SIZE = 3
+LARGEST_LOG_MEAN = math.log(LARGEST)
+
+
+class World(NamedTuple):
+    arms: int
+    runs: int
+    payouts: Pointer[float]
+    drift_sd: float
+    # One value a cell:
+    mean: Pointer[float]
+    level: Pointer[float]  # the mean on the scale where it drifts
+    pulls: Pointer[int]
+    # One value a run:
+    reward_key: Pointer[luck.Bits]
+    world_key: Pointer[luck.Bits]
+    best: Pointer[float]  # the best true mean
+    arm: Pointer[int]
+    earned: Pointer[float]  # the pulled arm's true mean
+    reward: Pointer[float]
+
+
+@kernel
+def _take(world: World, run: int) -> tuple[int, float, luck.Bits]:
+    """Count a pull. Its luck depends on the arm and that count, and so not on the agent."""
+    arm = world.arm[run]
+    i = arm * world.runs + run
+    pulls, mean = world.pulls[i] + 1, world.mean[i]
+    world.pulls[i], world.earned[run] = pulls, mean
+    return arm * PAYOUT_SIZE, mean, luck.draw(world.reward_key[run], pulls, arm)
+
+
+def pay_gaussian(world: World, t: int) -> None:
+    for run in range(world.runs):
+        row, mean, bits = _take(world, run)
+        world.reward[run] = mean + world.payouts[row + 1] * luck.normal(bits)
+
+
+def pay_bernoulli(world: World, t: int) -> None:
+    for run in range(world.runs):
+        _, mean, bits = _take(world, run)
+        world.reward[run] = luck.uniform(bits) < mean
+
+
+def pay_any(world: World, t: int) -> None:
+    for run in range(world.runs):
+        row, mean, bits = _take(world, run)
+        family, scale = world.payouts[row], world.payouts[row + 1]
+        if family == BERNOULLI:
+            reward = 1.0 if luck.uniform(bits) < mean else 0.0
+        elif family == GAUSSIAN:
+            reward = mean + scale * luck.normal(bits)
+        elif family == UNIFORM:
+            reward = mean + scale * (luck.uniform(bits) - 0.5)
+        elif family == EXPONENTIAL:
+            reward = -mean * math.log(luck.uniform(bits))
+        elif family == POISSON:
+            reward = luck.poisson(bits, mean)
+        else:
+            # The row holds the arm's unmoved mean and where its (cumulative chance, value)s start.
+            entry, u = int(world.payouts[row + 2]), luck.uniform(bits)
+            while world.payouts[entry] < u:
+                entry += 2
+            reward = world.payouts[entry + 1] + (mean - scale)
+        world.reward[run] = reward
+
+
+@rare_kernel
+def set_means(world: World, mean: Pointer[float], level: Pointer[float]) -> None:
+    for run in range(world.runs):
+        world.best[run] = -math.inf
+        for arm in range(world.arms):
+            i = arm * world.runs + run
+            if not math.isnan(mean[i]):
+                world.mean[i], world.level[i] = mean[i], level[i]
+            world.best[run] = max(world.best[run], world.mean[i])
+
+
+def levels(means: FloatArray, families: FloatArray) -> FloatArray:
+    """Means, given as [run, arm], on the scale where `random_walk` moves them."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        logs = np.log(means)
+        rates = np.where(np.isin(families, (EXPONENTIAL, POISSON)), logs, means)
+        return np.where(families == BERNOULLI, logs - np.log1p(-means), rates)
+
+
+def stand_still(world: World, t: int) -> None:
+    """The move of a bandit that does not drift."""
+
+
+def random_walk(world: World, t: int) -> None:
+    """Move every mean: a chance by its log-odds, a rate by its logarithm, any other as it is."""
+    for run in range(world.runs):
+        world.best[run] = -math.inf
+    for arm in range(world.arms):
+        family, first = world.payouts[arm * PAYOUT_SIZE], arm * world.runs
+        for run in range(world.runs):
+            stride = luck.normal(luck.draw(world.world_key[run], t, arm))
+            world.level[first + run] += world.drift_sd * stride
+        for run in range(world.runs):
+            mean = world.level[first + run]
+            if family == BERNOULLI:
+                odds = maths.exp(mean)
+                mean = odds / (1 + odds)
+            elif family == EXPONENTIAL or family == POISSON:
+                mean = maths.exp(min(mean, LARGEST_LOG_MEAN))
+            world.mean[first + run] = mean
+            world.best[run] = max(world.best[run], mean)

@@ -1,0 +1,1 @@
+"""What bandits and agents are written with: parameter declarations, kernels and luck."""

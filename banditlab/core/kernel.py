@@ -1,0 +1,50 @@
+"""Marks the functions that run compiled, without importing numba.
+
+Importing numba takes as long as opening the window, so kernels stay plain functions until
+`banditlab.engine.compiler` needs them.
+"""
+
+from collections.abc import Callable
+from typing import Any, Protocol, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Item = TypeVar("Item")
+
+FloatArray = NDArray[np.float64]
+IntArray = NDArray[np.int64]
+KeyArray = NDArray[np.uint64]
+
+MARKED: list[tuple[Callable[..., Any], dict[str, Any]]] = []
+
+
+class Pointer(Protocol[Item]):
+    """Flat memory inside a kernel. One word to pass, where an array takes seven."""
+
+    def __getitem__(self, index: int, /) -> Item: ...
+    def __setitem__(self, index: int, value: Item, /) -> None: ...
+
+
+def address(array: NDArray[Any]) -> Pointer[Any]:
+    """A contiguous array's memory. The caller keeps the array alive."""
+    return array.reshape(-1)
+
+
+def kernel(function: Function) -> Function:
+    """Compile this function into the kernels that call it."""
+    MARKED.append((function, {"forceinline": True}))
+    return function
+
+
+def rare_kernel(function: Function) -> Function:
+    """Like `kernel`, for a seldom-taken path that should not crowd its caller's loop."""
+    MARKED.append((function, {}))
+    return function
+
+
+def finite_kernel(function: Function) -> Function:
+    """Like `kernel`, for one that never meets NaN, which lets a search use vector instructions."""
+    MARKED.append((function, {"forceinline": True, "fastmath": {"nnan", "nsz"}}))
+    return function

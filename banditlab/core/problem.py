@@ -1,0 +1,11 @@
+"""What an agent may know about its task. The true means are not among it."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Problem:
+    arms: int
+    steps: int
+    binary: bool  # every reward is 0 or 1
+    largest_sd: float

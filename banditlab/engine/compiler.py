@@ -1,0 +1,111 @@
+"""The only module that imports numba. Compiles kernels once, and keeps them on disk."""
+
+import atexit
+import hashlib
+import shutil
+import tempfile
+import threading
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, get_args, get_origin, get_type_hints
+
+import numba
+import numpy as np
+from numba import types
+from numba.extending import intrinsic, overload, register_jitable
+
+from banditlab.core import folders
+from banditlab.core.kernel import MARKED, Pointer, address
+
+# No reference counting and no checks for division by zero: either would stop vectorisation.
+OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+KERNEL_PACKAGES = ("core", "agents", "bandits", "engine")
+
+_compiling = threading.RLock()
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _data_pointer(_: Any, array: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        return context.make_array(array)(context, builder, arguments[0]).data
+
+    return types.CPointer(array.dtype)(array), emit
+
+
+@overload(address, jit_options={**OPTIONS, "forceinline": True})  # type: ignore[untyped-decorator]
+def _address(array):  # type: ignore[no-untyped-def]  # numba wants identical signatures
+    return (lambda array: _data_pointer(array)) if array.layout == "C" else None
+
+
+@cache
+def cache_folder() -> Path:
+    """Named after the kernels' source, because numba misses edits to a kernel's callees."""
+    digest = hashlib.sha256(numba.__version__.encode())
+    for package in KERNEL_PACKAGES:
+        for source in sorted((Path(__file__).parents[1] / package).rglob("*.py")):
+            digest.update(source.read_bytes())
+    folder = folders.cache() / "kernels" / digest.hexdigest()[:16]
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        folder = Path(tempfile.mkdtemp(prefix="banditlab-"))
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return folder
+
+
+def _numba_type(hint: Any) -> Any:
+    origin, arguments = get_origin(hint), get_args(hint)
+    if origin is Pointer:
+        return types.CPointer(_numba_type(arguments[0]))
+    if origin is Callable:
+        return types.FunctionType(types.none(*map(_numba_type, arguments[0])))
+    if hasattr(hint, "_fields"):
+        return types.NamedTuple([_numba_type(h) for h in get_type_hints(hint).values()], hint)
+    return numba.from_dtype(np.dtype(np.int64 if hint is int else hint))
+
+
+@cache
+def _dispatcher(function: Callable[..., Any], signature: Any) -> Any:
+    while MARKED:
+        marked, options = MARKED.pop()
+        register_jitable(**OPTIONS, **options)(marked)
+    # numba reads the folder as it wraps a function. Others' kernels must not land in ours.
+    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
+    try:
+        dispatcher = numba.njit(cache=True, nogil=True, **{**OPTIONS, "no_cfunc_wrapper": False})(
+            function
+        )
+    finally:
+        numba.config.CACHE_DIR = theirs
+    dispatcher.compile(signature)
+    dispatcher.disable_compile()
+    return dispatcher
+
+
+@cache
+def move(function: Callable[..., None]) -> Any:
+    """Compile an agent's or a bandit's move, typed by its annotations, to pass to the loop."""
+    hints = get_type_hints(function)
+    del hints["return"]
+    with _compiling:
+        return _dispatcher(function, types.none(*map(_numba_type, hints.values())))
+
+
+def _type_of(argument: Any) -> Any:
+    if isinstance(argument, numba.core.dispatcher.Dispatcher):
+        # Typed by signature, not identity, so that one compiled loop serves every agent.
+        return types.FunctionType(argument.nopython_signatures[0])
+    return numba.typeof(argument)
+
+
+_entries: dict[Callable[..., Any], Any] = {}
+
+
+def call(function: Callable[..., Any], *arguments: Any) -> Any:
+    """Run a function compiled, without the GIL. Its first call fixes its argument types."""
+    if function not in _entries:
+        with _compiling:
+            _entries[function] = _dispatcher(function, tuple(map(_type_of, arguments)))
+    return _entries[function](*arguments)

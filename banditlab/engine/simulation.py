@@ -1,0 +1,104 @@
+"""Advances all of an experiment's agents, in slices short enough to pause or cancel between."""
+
+import os
+import time
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+
+from banditlab.engine.cohort import Task
+from banditlab.engine.job import Job
+from banditlab.engine.plan import Plan
+from banditlab.engine.results import Outcome, Results
+from banditlab.experiment.document import Experiment
+
+SLICE_SECONDS = 0.03
+FIRST_SLICE_CELLS = 2e7  # arms × runs × steps, until the real pace is known
+SHARED_FROM_CELLS = 1e5  # for less, waking a thread takes longer than the work
+
+
+def available_workers() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+@cache
+def _helpers(count: int, process: int) -> ThreadPoolExecutor:
+    """One pool for each process, because a forked child does not inherit the threads."""
+    return ThreadPoolExecutor(count, thread_name_prefix="banditlab-worker")
+
+
+def run_tasks(tasks: list[Task], workers: int) -> None:
+    """Share tasks between this thread and `workers` - 1 others."""
+    queue = iter(tasks)
+
+    def work() -> None:
+        for task in queue:
+            task()
+
+    others = min(workers, len(tasks)) - 1
+    helpers = [_helpers(workers - 1, os.getpid()).submit(work) for _ in range(others)]
+    work()
+    for helper in helpers:
+        helper.result()
+
+
+class Simulation:
+    def __init__(
+        self,
+        experiment: Experiment,
+        workers: int | None = None,
+        known: Mapping[str, Job | Outcome] | None = None,
+    ) -> None:
+        """`known` holds earlier work by fingerprint, which is carried on instead of redone."""
+        self.plan = Plan(experiment)
+        self.workers = workers or available_workers()
+        self._fingerprints = experiment.fingerprints()
+        self.jobs: dict[str, Job] = {}
+        for fingerprint, agent in zip(self._fingerprints, experiment.agents, strict=True):
+            earlier = known.get(fingerprint) if known else None
+            is_job = isinstance(earlier, Job)
+            self.jobs[fingerprint] = earlier if is_job else Job(self.plan, agent, earlier)
+        self._cells_a_slice = FIRST_SLICE_CELLS
+
+    @property
+    def clock(self) -> int:
+        """How far every agent has got."""
+        return min(job.clock for job in self.jobs.values())
+
+    def advance(self, clock: int) -> None:
+        """Do one slice of the work that is left before a reading of the clock."""
+        behind = [job for job in self.jobs.values() if job.clock < min(clock, self.plan.end)]
+        if not behind:
+            return
+        start = min(job.simulated for job in behind)
+        behind = [job for job in behind if job.simulated == start]
+        cells_a_step = len(behind) * self.plan.cohort_runs * self.plan.problem.arms
+        # Wait at the agents that are ahead, so that all go on together from there.
+        ahead = [job.simulated for job in self.jobs.values() if job.simulated > start]
+        until = min(clock, start + max(1, int(self._cells_a_slice / cells_a_step)), *ahead)
+        workers = self.workers if (until - start) * cells_a_step > SHARED_FROM_CELLS else 1
+        tasks = [task for job in behind for task in job.tasks(until, workers)]
+        began = time.perf_counter()
+        run_tasks(tasks, workers)
+        seconds = time.perf_counter() - began
+        for job in behind:
+            job.collect()
+        cells = (behind[0].simulated - start) * cells_a_step
+        self._cells_a_slice = min(cells * SLICE_SECONDS / seconds, 8 * self._cells_a_slice)
+
+    def results(self) -> Results | None:
+        """The results so far, once all agents stand at the same step."""
+        outcomes = [self.jobs[fingerprint].outcome for fingerprint in self._fingerprints]
+        level = tuple(outcome for outcome in outcomes if outcome and outcome.clock == self.clock)
+        return Results(self.plan, level) if len(level) == len(outcomes) else None
+
+    def finish(self, progress: Callable[[float], None] | None = None) -> Results:
+        while self.clock < self.plan.end:
+            self.advance(self.plan.end)
+            if progress:
+                progress(self.clock / self.plan.end)
+        results = self.results()
+        assert results is not None
+        return results

@@ -1,0 +1,96 @@
+"""An experiment. Everything shown or computed is a function of it."""
+
+from collections import Counter
+from itertools import count
+from typing import Annotated, Any, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from banditlab.agents import AnyAgent
+from banditlab.bandits import AnyBandit
+from banditlab.core.problem import Problem
+from banditlab.core.spec import FieldError, Name, Spec, Whole, param
+
+VERSION = 1
+MAX_AGENTS = 50
+MAX_STEPS = 10**9
+MAX_RUNS = 10**6
+MAX_AGENT_RUNS = 10**7  # each keeps its final scores: about 500 MB in all
+
+
+class Experiment(Spec):
+    version: Whole = VERSION
+    title: Name = ""
+    bandit: Annotated[AnyBandit, Field(discriminator="kind")]
+    agents: Annotated[
+        tuple[Annotated[AnyAgent, Field(discriminator="kind")], ...],
+        Field(min_length=1, max_length=MAX_AGENTS),
+    ]
+    steps: Whole = param(1000, label="Steps", help="Pulls in each run.", ge=1, le=MAX_STEPS)
+    runs: Whole = param(
+        2000, label="Runs", help="Independent repeats to average over.", ge=1, le=MAX_RUNS
+    )
+    seed: Whole = param(
+        1, label="Seed", help="The same seed gives the same luck.", ge=0, le=2**63 - 1
+    )
+
+    def problem(self) -> Problem:
+        arms = self.bandit.typical_arms()
+        return Problem(
+            arms=len(arms),
+            steps=self.steps,
+            binary=self.bandit.is_binary(),
+            largest_sd=max(arm.deviation() for arm in arms),
+        )
+
+    def agent_names(self) -> list[str]:
+        """Each agent's own name, or one made from its settings and numbered if repeated."""
+        problem, seen, names = self.problem(), Counter[str](), []
+        for agent in self.agents:
+            name = agent.name or agent.default_name(problem)
+            seen[name] += 1
+            names.append(name if agent.name or seen[name] == 1 else f"{name} #{seen[name]}")
+        return names
+
+    def agent_colours(self) -> list[int]:
+        """Each agent's place in the palette: its own, or the first that is free."""
+        taken = {agent.colour for agent in self.agents}
+        free = (colour for colour in count() if colour not in taken)
+        return [next(free) if agent.colour is None else agent.colour for agent in self.agents]
+
+    def fingerprints(self) -> list[str]:
+        """For each agent, all that its results depend on. Equal fingerprints, equal results."""
+        looks = {"name", "colour", "hidden"}
+        ignored: Any = {"title": True, "agents": True, "bandit": {"arms": {"__all__": looks}}}
+        shared = self.model_dump_json(exclude=ignored)
+        return [agent.model_dump_json(exclude=looks) + shared for agent in self.agents]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _not_from_the_future(cls, data: Any) -> Any:
+        """Checked first, because a newer file's unknown keys are not mistakes."""
+        version = data.get("version") if isinstance(data, dict) else None
+        if isinstance(version, int | float) and version >= VERSION + 1:
+            cause = f"is {version}, but this BanditLab reads version {VERSION}."
+            raise FieldError(f"{cause} Update BanditLab to open the file.", "version")
+        return data
+
+    @field_validator("version")
+    @classmethod
+    def _known_version(cls, version: int) -> int:
+        if version != VERSION:
+            raise FieldError(f"must be {VERSION}, not {version}.")
+        return version
+
+    @model_validator(mode="after")
+    def _can_run(self) -> Self:
+        if self.runs * len(self.agents) > MAX_AGENT_RUNS:
+            most = MAX_AGENT_RUNS // len(self.agents)
+            cause = f"must be at most {most:,} with {len(self.agents)} agents, to fit in memory."
+            raise FieldError(cause, "runs")
+        problem = self.problem()
+        for index, agent in enumerate(self.agents):
+            if objection := agent.objection(problem):
+                cause = f"{agent.name or agent.title} cannot run on this bandit: {objection}"
+                raise FieldError(cause, "agents", index)
+        return self

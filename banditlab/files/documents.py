@@ -1,0 +1,102 @@
+"""Experiments and saved runs as JSON files."""
+
+import io
+import json
+import os
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from banditlab.engine.results import Results
+from banditlab.experiment.document import Experiment
+from banditlab.experiment.errors import InputError, parse
+from banditlab.files import outcomes
+from banditlab.files.atomic import replacing
+
+AnyPath = str | os.PathLike[str]
+MAX_BYTES = 2**30
+
+
+class Opened(NamedTuple):
+    experiment: Experiment
+    results: Results | None
+    outdated: bool  # the file holds results, but for other settings
+
+
+@contextmanager
+def reading(path: AnyPath) -> Iterator[bytes]:
+    """A file's bytes. Errors raised while they are read get the file's name."""
+    try:
+        if Path(path).stat().st_size > MAX_BYTES:
+            raise InputError("is larger than 1 GB, the most that BanditLab opens.")
+        yield Path(path).read_bytes()
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror or error}.") from error
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Left alone, the second of two equal keys would silently win."""
+    result = dict(pairs)
+    if len(result) < len(pairs):
+        key, _ = Counter(key for key, _ in pairs).most_common(1)[0]
+        raise InputError(f'the key "{key}" appears twice in one object.')
+    return result
+
+
+def _split(content: bytes) -> tuple[Experiment, Any]:
+    if not content.strip():
+        raise InputError("is empty.")
+    try:
+        data = json.loads(content, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        cut_short = error.pos >= len(error.doc.rstrip()) or error.msg.startswith("Unterminated")
+        cause = "the file ends too early" if cut_short else error.msg.removesuffix(" at")
+        place = f"line {error.lineno}, column {error.colno}"
+        raise InputError(f"{place}: is not valid JSON: {cause}.") from error
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise InputError(f"line {line}: is not UTF-8 text. Save the file as UTF-8.") from error
+    except InputError:
+        raise
+    except (RecursionError, ValueError) as error:
+        raise InputError("holds a number too long, or brackets too deep, to read.") from error
+    results = data.pop("results", None) if isinstance(data, dict) else None
+    return parse(Experiment, data), results
+
+
+def load(path: AnyPath) -> Experiment:
+    """The experiment in a file, whether or not the file also holds results."""
+    with reading(path) as content:
+        return _split(content)[0]
+
+
+def open_document(path: AnyPath) -> Opened:
+    with reading(path) as content:
+        experiment, saved = _split(content)
+        results = None if saved is None else outcomes.decode(saved, experiment)
+        return Opened(experiment, results, outdated=saved is not None and results is None)
+
+
+def load_results(path: AnyPath) -> Results:
+    """The results in a saved run, without simulating."""
+    results = open_document(path).results
+    if results is None:
+        raise InputError(f"{path}: holds no results for its settings. Run it, and save the run.")
+    return results
+
+
+def save(work: Experiment | Results, path: AnyPath) -> None:
+    """Write an experiment, or results with their experiment. A failure leaves the old file."""
+    if isinstance(work, Results):
+        data = work.experiment.model_dump(mode="json") | {"results": outcomes.encode(work)}
+    else:
+        data = work.model_dump(mode="json")
+    with replacing(path) as file:
+        text = io.TextIOWrapper(file, "utf-8", newline="\n", write_through=True)
+        json.dump(data, text, indent=2, ensure_ascii=False, allow_nan=False)
+        text.write("\n")
+        text.detach()

@@ -1,0 +1,83 @@
+"""The `results` key of a saved run.
+
+Arrays are little-endian 64-bit floats in base64: exact, and quick for a million runs.
+"""
+
+import base64
+import math
+from typing import Any
+
+import numpy as np
+
+from banditlab.core.spec import Spec, Whole
+from banditlab.engine.plan import MOST_WATCHED_ARMS, Plan
+from banditlab.engine.results import METRICS, Outcome, Results
+from banditlab.experiment.document import Experiment
+from banditlab.experiment.errors import InputError, parse
+
+
+class Saved(Spec):
+    summary: Any  # for people and other programs
+    computed_for: Experiment  # shows whether the settings were edited by hand afterwards
+    clock: Whole
+    agents: tuple[dict[str, str], ...]
+
+
+def _shapes(plan: Plan, clock: int) -> dict[str, tuple[int, ...]]:
+    rows, arms = plan.rows(plan.step(clock)), plan.problem.arms
+    watched = min(arms, MOST_WATCHED_ARMS)
+    return {
+        "moments": (rows, len(METRICS), 2),
+        "totals": (len(METRICS), plan.scored_runs(clock)),
+        "pulls": (arms,),
+        "estimates": (arms,),
+        "truths": (arms,),
+        "watched": (watched,),
+        "estimate_history": (rows, watched),
+        "truth_history": (rows, watched),
+    }
+
+
+def encode(results: Results) -> dict[str, Any]:
+    keys = _shapes(results.plan, results.clock)
+    return {
+        "summary": results.summary(),
+        "computed_for": results.experiment.model_dump(mode="json"),
+        "clock": results.clock,
+        "agents": [
+            {k: base64.b64encode(getattr(outcome, k).astype("<f8").tobytes()).decode() for k in keys}
+            for outcome in results.outcomes
+        ],
+    }
+
+
+def decode(data: object, experiment: Experiment) -> Results | None:
+    """The saved results, unless they belong to other settings than the experiment's."""
+    saved = parse(Saved, data, inside="results")
+    if saved.computed_for.fingerprints() != experiment.fingerprints():
+        return None
+    plan = Plan(experiment)
+    if not 0 < saved.clock <= plan.end:
+        raise InputError(f"results.clock: must be from 1 to {plan.end:,}, not {saved.clock}.")
+    if len(saved.agents) != len(experiment.agents):
+        raise InputError("results.agents: needs one entry for each agent.")
+    outcomes = (
+        _outcome(arrays, plan, saved.clock, f"results.agents[{index}]")
+        for index, arrays in enumerate(saved.agents)
+    )
+    return Results(plan, tuple(outcomes))
+
+
+def _outcome(texts: dict[str, str], plan: Plan, clock: int, place: str) -> Outcome:
+    arrays: dict[str, Any] = {}
+    for key, shape in _shapes(plan, clock).items():
+        try:
+            array = np.frombuffer(base64.b64decode(texts[key], validate=True), "<f8").reshape(shape)
+        except (KeyError, ValueError):
+            array = np.array(math.nan)
+        is_arm = key != "watched" or np.isin(array, range(plan.problem.arms)).all()
+        if not (np.isfinite(array).all() and is_arm):
+            advice = 'Delete the "results" key to open the settings alone.'
+            raise InputError(f"{place}.{key}: is missing or damaged. {advice}")
+        arrays[key] = array.astype(np.int64) if key == "watched" else array
+    return Outcome(clock, **arrays)
