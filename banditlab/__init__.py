@@ -8,9 +8,10 @@
 (1000,)
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
+from banditlab.core.progress import Progress, unwatched
 from banditlab.engine.results import Results
 from banditlab.experiment.document import Experiment
 from banditlab.experiment.errors import InputError, parse
@@ -37,9 +38,9 @@ def experiment_from(document: Mapping[str, Any]) -> Experiment:
 def run(
     experiment: Experiment,
     workers: int | None = None,
-    progress: Callable[[float], None] | None = None,
+    progress: Progress = unwatched,
 ) -> Results:
     """Run to the end, on all cores by default. `progress` is told the share that is done."""
     from banditlab.engine.simulation import Simulation  # imports numba, which is slow
 
-    return Simulation(experiment, workers).finish(progress)
+    return Simulation(Results.empty(experiment), workers).finish(progress)

@@ -13,3 +13,16 @@ from banditlab.agents.uniform_random import Random
 
 AnyAgent = Greedy | EpsilonGreedy | EpsilonFirst | DecayingEpsilon | Ucb | Thompson | Random
 AGENTS: tuple[type[Agent], ...] = get_args(AnyAgent)
+
+# The Add menu: ready-made agents, grouped by idea.
+CATALOGUE: dict[str, dict[str, Agent]] = {
+    "The classics": {
+        "Greedy": Greedy(),
+        "ε-greedy": EpsilonGreedy(),
+        "Optimistic greedy": Greedy(initial=5, step_size=0.1),
+        "UCB": Ucb(),
+        "Thompson": Thompson(),
+    },
+    "Explore on a schedule": {"ε-first": EpsilonFirst(), "Decaying ε": DecayingEpsilon()},
+    "Yardsticks": {"Random": Random()},
+}

@@ -52,14 +52,14 @@ class Agent(Spec):
         """The title with the main parameter, and any other that is not at its default."""
         details = []
         unused = self.unused(problem)
-        for key, control in self.controls().items():
-            value, field = getattr(self, key), type(self).model_fields[key]
-            if key in unused or (control.rare and value == field.default):
+        for key, parameter in self.parameters().items():
+            value = getattr(self, key)
+            if key in unused or (parameter.rare and value == type(self).model_fields[key].default):
                 continue
-            if control.choices:
-                details.append(control.choices[value])
+            if parameter.choices:
+                details.append(parameter.choices[value])
             else:
-                details.append(f"{field.title} = {value:g}")
+                details.append(f"{parameter.label} = {value:g}")
         return f"{self.title} ({', '.join(details)})" if details else self.title
 
 

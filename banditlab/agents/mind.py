@@ -7,8 +7,11 @@ over cells, or over runs, compile to vector instructions.
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from banditlab.core import luck
-from banditlab.core.kernel import Pointer, finite_kernel, kernel, rare_kernel
+from banditlab.core.kernel import Pointer, kernel, rare_kernel
+from banditlab.core.problem import MAX_ARMS
 
 # An agent's draws at one step. Draws 0, 1, ... belong to the arms.
 TIE, COIN, ANY_ARM = -1, -2, -3
@@ -28,6 +31,8 @@ class Mind(NamedTuple):
     q: Pointer[float]
     own: Pointer[float]  # whatever else the rule keeps
     score: Pointer[float]  # what this step's choice rests on
+    bits: Pointer[luck.Bits]  # room for working, as is `spare`
+    spare: Pointer[float]
     # One value a run:
     key: Pointer[luck.Bits]
     best: Pointer[float]  # the highest score
@@ -48,6 +53,17 @@ def pulled(mind: Mind, run: int) -> int:
 
 
 @kernel
+def keep_width(mind: Mind, width: Pointer[float], scale: float, earlier: float) -> None:
+    """Set the pulled arms' width to scale/√(N + earlier), so that choosing takes no roots."""
+    for run in range(mind.runs):
+        mind.spare[run] = mind.n[pulled(mind, run)]
+    for run in range(mind.runs):
+        mind.spare[run] = scale / math.sqrt(mind.spare[run] + earlier)
+    for run in range(mind.runs):
+        width[pulled(mind, run)] = mind.spare[run]
+
+
+@kernel
 def update_estimate(mind: Mind, t: int) -> None:
     """Q ← Q + s·(R − Q), with s = 1/N or a constant."""
     for run in range(mind.runs):
@@ -59,6 +75,18 @@ def update_estimate(mind: Mind, t: int) -> None:
         elif reward != q:
             # The same average, but arms with equal records tie exactly, in any order of rewards.
             mind.q[i] = total / n
+
+
+@kernel
+def draw_for_arms(mind: Mind, t: int, again: int) -> None:
+    """Fill `mind.bits`. `again` counts the earlier draws for the arms at this step."""
+    if mind.runs == 1:
+        for arm in range(mind.arms):
+            mind.bits[arm] = luck.draw(mind.key[0], t, arm + again * MAX_ARMS)
+        return
+    for arm in range(mind.arms):
+        for run in range(mind.runs):
+            mind.bits[arm * mind.runs + run] = luck.draw(mind.key[run], t, arm + again * MAX_ARMS)
 
 
 @kernel
@@ -92,16 +120,34 @@ def pick_highest(mind: Mind, t: int) -> None:
         _break_ties(mind, t)
 
 
-@finite_kernel
+@kernel
 def _highest_of_one_run(score: Pointer[float], arms: int) -> tuple[float, int]:
-    best = score[0]
+    best, leader = score[0], 0
+    if arms < 32:
+        for arm in range(1, arms):
+            best = score[arm] if score[arm] > best else best
+        # Branches, so that the processor guesses the arm and starts on its reward meanwhile.
+        while score[leader] < best:
+            leader += 1
+        for arm in range(leader + 1, arms):
+            if score[arm] == best:
+                return best, TIED
+        return best, leader
+    # The compiler vectorises a search for the largest integer, but not for the largest float.
+    top, leaders = _flip(np.float64(best).view(np.int64)), 0
     for arm in range(arms):
-        best = score[arm] if score[arm] > best else best
-    leaders = leader = 0
+        top = max(top, _flip(np.float64(score[arm]).view(np.int64)))
+    best = np.int64(_flip(top)).view(np.float64)
     for arm in range(arms):
         leaders += score[arm] == best
         leader += arm if score[arm] == best else 0
     return best, leader if leaders == 1 else TIED
+
+
+@kernel
+def _flip(bits: np.int64) -> np.int64:
+    """Turns a float's bits into an integer that sorts as the float does, and back."""
+    return bits ^ ((bits >> 63) & 0x7FFFFFFFFFFFFFFF)
 
 
 @kernel

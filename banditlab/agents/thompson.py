@@ -3,46 +3,66 @@
 The posterior is Beta(1 + wins, 1 + losses) where every reward is 0 or 1, otherwise N(Q, σ²/N).
 """
 
-import math
 from typing import Literal
 
 from banditlab.agents.base import Estimator, Rule
-from banditlab.agents.mind import UNTRIED, Mind, cells, pick_highest, pulled, update_estimate
+from banditlab.agents.mind import (
+    UNTRIED,
+    Mind,
+    cells,
+    draw_for_arms,
+    keep_width,
+    pick_highest,
+    pulled,
+    update_estimate,
+)
 from banditlab.core import luck
+from banditlab.core.kernel import after
 from banditlab.core.problem import Problem
 from banditlab.core.spec import LARGEST, Amount, Number, param
 
 
 def choose_beta(mind: Mind, t: int) -> None:
+    """With X ~ Gamma(a) and Y ~ Gamma(b), X/(X + Y) ~ Beta(a, b)."""
     prior_wins, prior_losses = mind.settings[0], mind.settings[1]
-    for arm in range(mind.arms):
-        for run in range(mind.runs):
-            i = arm * mind.runs + run
+    shape, x, y = mind.spare, mind.score, mind.own
+    draw_for_arms(mind, t, 0)
+    if prior_wins < 1 or prior_losses < 1:
+        for i in range(cells(mind)):
             wins, losses = mind.total[i], mind.n[i] - mind.total[i]
-            bits = luck.draw(mind.key[run], t, arm)
-            mind.score[i] = luck.beta(bits, prior_wins + wins, prior_losses + losses)
+            mind.score[i] = luck.beta(mind.bits[i], prior_wins + wins, prior_losses + losses)
+    else:
+        for i in range(cells(mind)):
+            shape[i] = prior_wins + mind.total[i]
+        luck.fill_gammas(x, mind.bits, shape, cells(mind))
+        draw_for_arms(mind, t, 1)
+        for i in range(cells(mind)):
+            shape[i] = prior_losses + (mind.n[i] - mind.total[i])
+        luck.fill_gammas(y, mind.bits, shape, cells(mind))
+        for i in range(cells(mind)):
+            mind.score[i] = x[i] / (x[i] + y[i])
     pick_highest(mind, t)
 
 
 def choose_gaussian(mind: Mind, t: int) -> None:
-    for arm in range(mind.arms):
-        for run in range(mind.runs):
-            mind.score[arm * mind.runs + run] = luck.normal(luck.draw(mind.key[run], t, arm))
+    sd, centre = mind.own, after(mind.own, cells(mind))
+    draw_for_arms(mind, t, 0)
+    luck.fill_normals(mind.score, mind.bits, cells(mind))
     for i in range(cells(mind)):
-        centre, sd = mind.own[i], mind.own[cells(mind) + i]
-        mind.score[i] = centre + sd * mind.score[i]
+        mind.score[i] = centre[i] + sd[i] * mind.score[i]
     pick_highest(mind, t)
 
 
 def learn_gaussian(mind: Mind, t: int) -> None:
     """The prior counts as σ²/sd₀² earlier rewards, each equal to its mean."""
     sigma, prior_mean, prior_n = mind.settings[0], mind.settings[1], mind.settings[2]
+    sd, centre = mind.own, after(mind.own, cells(mind))
     update_estimate(mind, t)
+    keep_width(mind, sd, sigma, prior_n)
     for run in range(mind.runs):
         i = pulled(mind, run)
-        share = 1 / (mind.n[i] + prior_n)
-        mind.own[i] = mind.q[i] + prior_n * share * (prior_mean - mind.q[i])
-        mind.own[cells(mind) + i] = sigma * math.sqrt(share)
+        prior_share = prior_n / (mind.n[i] + prior_n) if prior_n else 0.0
+        centre[i] = mind.q[i] + prior_share * (prior_mean - mind.q[i])
 
 
 class Thompson(Estimator):
@@ -84,7 +104,9 @@ class Thompson(Estimator):
         rare=True,
         blank="flat",
     )
-    prior_mean: Amount = param(0.0, label="prior mean", help="The Gaussian prior's mean.", rare=True)
+    prior_mean: Amount = param(
+        0.0, label="prior mean", help="The Gaussian prior's mean.", rare=True
+    )
 
     def uses_beta(self, problem: Problem) -> bool:
         return problem.binary if self.posterior == "auto" else self.posterior == "beta"
@@ -98,7 +120,9 @@ class Thompson(Estimator):
 
     def objection(self, problem: Problem) -> str | None:
         if self.uses_beta(problem) and not problem.binary:
-            return "a Beta posterior needs rewards of 0 or 1. Thompson with a Gaussian one works here."
+            return (
+                "A Beta posterior needs rewards of 0 or 1. Thompson with a Gaussian one works here."
+            )
         return None
 
     def unused(self, problem: Problem) -> set[str]:
@@ -111,7 +135,9 @@ class Thompson(Estimator):
 
     def rule(self, problem: Problem) -> Rule:
         if self.uses_beta(problem):
-            return Rule(choose_beta, settings=[self.prior_wins, self.prior_losses])
+            return Rule(
+                choose_beta, settings=[self.prior_wins, self.prior_losses], own=[0.0] * problem.arms
+            )
         sigma = problem.largest_sd if self.sigma is None else self.sigma
         if self.prior_sd is None:
             centre, sd, prior_n = UNTRIED, 0.0, 0.0
@@ -121,5 +147,5 @@ class Thompson(Estimator):
             choose_gaussian,
             learn_gaussian,
             settings=[sigma, self.prior_mean, prior_n],
-            own=[centre] * problem.arms + [sd] * problem.arms,
+            own=[sd] * problem.arms + [centre] * problem.arms,
         )

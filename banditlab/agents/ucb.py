@@ -4,13 +4,13 @@ import math
 from typing import Literal
 
 from banditlab.agents.base import Estimator, Rule
-from banditlab.agents.mind import UNTRIED, Mind, cells, pick_highest, pulled, update_estimate
+from banditlab.agents.mind import UNTRIED, Mind, cells, keep_width, pick_highest, update_estimate
 from banditlab.core.problem import Problem
 from banditlab.core.spec import LARGEST, Number, param
 
 
 def choose(mind: Mind, t: int) -> None:
-    c, width = mind.settings[0], mind.own
+    c, width = mind.settings[0], mind.own  # 1/√N, or 0 while N is 0
     reach = c * math.sqrt(math.log(t))
     for i in range(cells(mind)):
         bound = mind.q[i] + reach * width[i]
@@ -19,12 +19,8 @@ def choose(mind: Mind, t: int) -> None:
 
 
 def learn(mind: Mind, t: int) -> None:
-    """Keep 1/√N, which changes for one arm a step, so that choosing takes no roots."""
     update_estimate(mind, t)
-    width = mind.own
-    for run in range(mind.runs):
-        i = pulled(mind, run)
-        width[i] = 1 / math.sqrt(mind.n[i])
+    keep_width(mind, mind.own, 1.0, 0.0)
 
 
 class Ucb(Estimator):

@@ -1,6 +1,10 @@
 """The bandits: what the arms pay, and how that changes with time."""
 
+from typing import get_args
+
+from banditlab.bandits.base import Bandit
 from banditlab.bandits.fixed import Arms
 from banditlab.bandits.testbed import Testbed
 
-AnyBandit = Arms | Testbed
+AnyBandit = Testbed | Arms
+BANDITS: dict[str, type[Bandit]] = {k.model_fields["kind"].default: k for k in get_args(AnyBandit)}

@@ -47,6 +47,11 @@ class Arm(Spec):
     name: Name | None = None
     hidden: Flag = False
 
+    @classmethod
+    def around(cls, mean: float) -> Self:
+        """An arm of this kind with this mean, which must be within `mean_range`."""
+        return cls.model_validate({"mean": mean})
+
     def expected(self) -> float:
         raise NotImplementedError
 
@@ -72,6 +77,10 @@ class Bernoulli(Arm):
 
     kind: Literal["bernoulli"] = "bernoulli"
     p: Probability = param(label="p", help="The chance of a reward of 1, not 0.", slider=(0, 1))
+
+    @classmethod
+    def around(cls, mean: float) -> Self:
+        return cls(p=mean)
 
     def expected(self) -> float:
         return self.p
@@ -116,6 +125,10 @@ class Uniform(Arm):
     kind: Literal["uniform"] = "uniform"
     low: Amount = param(label="low", help="The smallest reward.", slider=(-3, 3))
     high: Amount = param(label="high", help="The largest reward.", slider=(-3, 3))
+
+    @classmethod
+    def around(cls, mean: float) -> Self:
+        return cls(low=round(mean - 1, 10), high=round(mean + 1, 10))
 
     @model_validator(mode="after")
     def _ordered(self) -> Self:
@@ -212,6 +225,10 @@ class Discrete(_Listed):
         label="chances", help="The probability of each value. They add up to 1."
     )
 
+    @classmethod
+    def around(cls, mean: float) -> Self:
+        return cls(values=(round(mean - 1, 10), round(mean + 1, 10)), probabilities=(0.5, 0.5))
+
     @model_validator(mode="after")
     def _a_distribution(self) -> Self:
         if len(self.probabilities) != len(self.values):
@@ -231,6 +248,10 @@ class Constant(_Listed):
 
     kind: Literal["constant"] = "constant"
     value: Amount = param(label="value", help="The reward at every pull.", slider=(-3, 3))
+
+    @classmethod
+    def around(cls, mean: float) -> Self:
+        return cls(value=mean)
 
     def outcomes(self) -> list[tuple[float, float]]:
         return [(self.value, 1.0)]

@@ -9,7 +9,6 @@ from banditlab.bandits.arms import Arm
 from banditlab.core.kernel import FloatArray, KeyArray
 from banditlab.core.spec import Amount, FieldError, Number, Spec, Whole, param
 
-MAX_ARMS = 10_000
 MAX_CHANGES = 1000
 
 # Runs a kernel. Bandits are handed it, because only the engine may import the compiler.
@@ -59,6 +58,10 @@ class Bandit(Spec):
 
     def arm_names(self) -> list[str]:
         raise NotImplementedError
+
+    def example_change(self) -> Any:
+        """The `means` of a change that makes a difference, for the user to edit."""
+        return "redraw"
 
     def unused(self) -> set[str]:
         """The parameters that have no effect, given the others."""

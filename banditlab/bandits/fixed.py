@@ -1,14 +1,15 @@
 """Arms that are set one by one, and are the same in every run."""
 
 from string import ascii_uppercase
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field
 
 from banditlab.bandits.arms import AnyArm, Arm
-from banditlab.bandits.base import MAX_ARMS, Bandit, Call
+from banditlab.bandits.base import Bandit, Call
 from banditlab.core.kernel import FloatArray, KeyArray
+from banditlab.core.problem import MAX_ARMS
 
 
 class Arms(Bandit):
@@ -25,6 +26,14 @@ class Arms(Bandit):
 
     def draw_means(self, keys: KeyArray, step: int, call: Call) -> FloatArray:
         return np.tile([arm.expected() for arm in self.arms], (len(keys), 1))
+
+    def example_change(self) -> Any:
+        """The means in reverse order, where the arms can take them."""
+        means = [arm.expected() for arm in reversed(self.arms)]
+        ranges = [arm.mean_range for arm in self.arms]
+        return [
+            m if low <= m <= high else None for m, (low, high) in zip(means, ranges, strict=True)
+        ]
 
     def arm_names(self) -> list[str]:
         lettered = len(self.arms) <= len(ascii_uppercase)

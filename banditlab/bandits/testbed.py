@@ -5,9 +5,10 @@ from typing import Literal
 import numpy as np
 
 from banditlab.bandits.arms import Arm, Bernoulli, Gaussian
-from banditlab.bandits.base import MAX_ARMS, Bandit, Call
+from banditlab.bandits.base import Bandit, Call
 from banditlab.core import luck
 from banditlab.core.kernel import FloatArray, KeyArray
+from banditlab.core.problem import MAX_ARMS
 from banditlab.core.spec import LARGEST, Amount, Number, Whole, param
 
 
@@ -28,7 +29,9 @@ class Testbed(Bandit):
     redrawn = True
 
     kind: Literal["testbed"] = "testbed"
-    count: Whole = param(label="arms", help="The number of arms.", ge=1, le=MAX_ARMS, slider=(2, 50))
+    count: Whole = param(
+        label="arms", help="The number of arms.", ge=1, le=MAX_ARMS, slider=(2, 50)
+    )
     reward: Literal["gaussian", "bernoulli"] = param(
         "gaussian",
         label="rewards",
@@ -53,15 +56,27 @@ class Testbed(Bandit):
         slider=(0, 5),
     )
     a: Number = param(
-        1.0, label="a", help="Each p is drawn from Beta(a, b).", ge=1e-3, le=LARGEST, slider=(0.1, 10)
+        1.0,
+        label="a",
+        help="Each p is drawn from Beta(a, b).",
+        ge=1e-3,
+        le=LARGEST,
+        slider=(0.1, 10),
     )
     b: Number = param(
-        1.0, label="b", help="Each p is drawn from Beta(a, b).", ge=1e-3, le=LARGEST, slider=(0.1, 10)
+        1.0,
+        label="b",
+        help="Each p is drawn from Beta(a, b).",
+        ge=1e-3,
+        le=LARGEST,
+        slider=(0.1, 10),
     )
 
     def typical_arms(self) -> list[Arm]:
         # p = 0.5 has the largest standard deviation that a drawn arm can have.
-        arm = Bernoulli(p=0.5) if self.reward == "bernoulli" else Gaussian(mean=self.mean, sd=self.sd)
+        arm = (
+            Bernoulli(p=0.5) if self.reward == "bernoulli" else Gaussian(mean=self.mean, sd=self.sd)
+        )
         return [arm] * self.count
 
     def draw_means(self, keys: KeyArray, step: int, call: Call) -> FloatArray:

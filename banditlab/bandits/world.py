@@ -28,6 +28,7 @@ class World(NamedTuple):
     level: Pointer[float]  # the mean on the scale where it drifts
     pulls: Pointer[int]
     # One value a run:
+    bits: Pointer[luck.Bits]  # room for working
     reward_key: Pointer[luck.Bits]
     world_key: Pointer[luck.Bits]
     best: Pointer[float]  # the best true mean
@@ -37,30 +38,35 @@ class World(NamedTuple):
 
 
 @kernel
-def _take(world: World, run: int) -> tuple[int, float, luck.Bits]:
-    """Count a pull. Its luck depends on the arm and that count, and so not on the agent."""
-    arm = world.arm[run]
-    i = arm * world.runs + run
-    pulls, mean = world.pulls[i] + 1, world.mean[i]
-    world.pulls[i], world.earned[run] = pulls, mean
-    return arm * PAYOUT_SIZE, mean, luck.draw(world.reward_key[run], pulls, arm)
+def _take(world: World) -> None:
+    """Count the pulls and draw their luck, which depends on the arm and that count alone."""
+    for run in range(world.runs):
+        i = world.arm[run] * world.runs + run
+        pulls, mean = world.pulls[i] + 1, world.mean[i]
+        world.pulls[i], world.earned[run], world.bits[run] = pulls, mean, np.uint64(pulls)
+    for run in range(world.runs):
+        world.bits[run] = luck.draw(world.reward_key[run], int(world.bits[run]), world.arm[run])
 
 
 def pay_gaussian(world: World, t: int) -> None:
+    """For Gaussian arms that share one standard deviation."""
+    sd = world.payouts[1]
+    _take(world)
+    luck.fill_normals(world.reward, world.bits, world.runs)
     for run in range(world.runs):
-        row, mean, bits = _take(world, run)
-        world.reward[run] = mean + world.payouts[row + 1] * luck.normal(bits)
+        world.reward[run] = world.earned[run] + sd * world.reward[run]
 
 
 def pay_bernoulli(world: World, t: int) -> None:
+    _take(world)
     for run in range(world.runs):
-        _, mean, bits = _take(world, run)
-        world.reward[run] = luck.uniform(bits) < mean
+        world.reward[run] = luck.uniform(world.bits[run]) < world.earned[run]
 
 
 def pay_any(world: World, t: int) -> None:
+    _take(world)
     for run in range(world.runs):
-        row, mean, bits = _take(world, run)
+        row, mean, bits = world.arm[run] * PAYOUT_SIZE, world.earned[run], world.bits[run]
         family, scale = world.payouts[row], world.payouts[row + 1]
         if family == BERNOULLI:
             reward = 1.0 if luck.uniform(bits) < mean else 0.0
@@ -106,19 +112,21 @@ def stand_still(world: World, t: int) -> None:
 
 def random_walk(world: World, t: int) -> None:
     """Move every mean: a chance by its log-odds, a rate by its logarithm, any other as it is."""
+    stride = world.earned  # free until the next pull
     for run in range(world.runs):
         world.best[run] = -math.inf
     for arm in range(world.arms):
         family, first = world.payouts[arm * PAYOUT_SIZE], arm * world.runs
         for run in range(world.runs):
-            stride = luck.normal(luck.draw(world.world_key[run], t, arm))
-            world.level[first + run] += world.drift_sd * stride
+            world.bits[run] = luck.draw(world.world_key[run], t, arm)
+        luck.fill_normals(stride, world.bits, world.runs)
         for run in range(world.runs):
+            world.level[first + run] += world.drift_sd * stride[run]
             mean = world.level[first + run]
             if family == BERNOULLI:
                 odds = maths.exp(mean)
                 mean = odds / (1 + odds)
-            elif family == EXPONENTIAL or family == POISSON:
+            elif EXPONENTIAL <= family <= POISSON:
                 mean = maths.exp(min(mean, LARGEST_LOG_MEAN))
             world.mean[first + run] = mean
             world.best[run] = max(world.best[run], mean)

@@ -32,6 +32,12 @@ def address(array: NDArray[Any]) -> Pointer[Any]:
     return array.reshape(-1)
 
 
+def after(pointer: Any, count: int) -> Pointer[Any]:
+    """The memory that starts `count` items further on."""
+    rest: Pointer[Any] = pointer[count:]
+    return rest
+
+
 def kernel(function: Function) -> Function:
     """Compile this function into the kernels that call it."""
     MARKED.append((function, {"forceinline": True}))
@@ -41,10 +47,4 @@ def kernel(function: Function) -> Function:
 def rare_kernel(function: Function) -> Function:
     """Like `kernel`, for a seldom-taken path that should not crowd its caller's loop."""
     MARKED.append((function, {}))
-    return function
-
-
-def finite_kernel(function: Function) -> Function:
-    """Like `kernel`, for one that never meets NaN, which lets a search use vector instructions."""
-    MARKED.append((function, {"forceinline": True, "fastmath": {"nnan", "nsz"}}))
     return function

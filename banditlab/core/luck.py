@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from banditlab.core.kernel import FloatArray, IntArray, KeyArray, kernel, rare_kernel
+from banditlab.core import maths
+from banditlab.core.kernel import FloatArray, IntArray, KeyArray, Pointer, kernel, rare_kernel
 
 Bits = np.uint64
 
@@ -83,53 +84,82 @@ EDGES, HEIGHTS = _ziggurat(LAYERS, TAIL)
 
 
 @kernel
-def _point_in_layer(bits: Bits) -> tuple[Bits, float]:
+def _signed(bits: Bits) -> float:
+    return 2 * uniform(bits) - 1
+
+
+@kernel
+def _ziggurat_normal(bits: Bits, signed: float) -> float:
     layer = bits & np.uint64(LAYERS - 1)
-    return layer, (np.int64(bits) >> 11) * 2.0**-52 * EDGES[layer]
+    x: float = signed * EDGES[layer]
+    return x if abs(x) < EDGES[layer + np.uint64(1)] else _normal_at_edge(bits)
 
 
 @kernel
 def normal(bits: Bits) -> float:
     """Standard normal, by the ziggurat method (Marsaglia and Tsang 2000)."""
-    layer, x = _point_in_layer(bits)
-    return x if abs(x) < EDGES[layer + np.uint64(1)] else _normal_at_edge(bits)
+    return _ziggurat_normal(bits, _signed(bits))
+
+
+@kernel
+def fill_normals(out: Pointer[float], bits: Pointer[Bits], count: int) -> None:
+    """`normal` for many words, with the part that can be vectorised in a loop of its own."""
+    for i in range(count):
+        out[i] = _signed(bits[i])
+    for i in range(count):
+        out[i] = _ziggurat_normal(bits[i], out[i])
 
 
 @rare_kernel
 def _normal_at_edge(bits: Bits) -> float:
     while True:
-        layer, x = _point_in_layer(bits)
-        above = layer + np.uint64(1)
+        layer = bits & np.uint64(LAYERS - 1)
+        x, above = _signed(bits) * EDGES[layer], layer + np.uint64(1)
         if abs(x) < EDGES[above]:
-            return x
+            return float(x)
         while layer == 0:
             beyond = -math.log(uniform(draw(bits, 2, 0))) / TAIL
             bits = again(bits)
             if -2 * math.log(uniform(bits)) > beyond * beyond:
                 return math.copysign(TAIL + beyond, x)
         bits = again(bits)
-        if HEIGHTS[layer] + uniform(bits) * (HEIGHTS[above] - HEIGHTS[layer]) < math.exp(-x * x / 2):
-            return x
+        if HEIGHTS[layer] + uniform(bits) * (HEIGHTS[above] - HEIGHTS[layer]) < math.exp(
+            -x * x / 2
+        ):
+            return float(x)
         bits = again(bits)
 
 
 @kernel
-def _gamma(bits: Bits, shape: float) -> float:
-    """Gamma with shape ≥ 1 (Marsaglia and Tsang 2000)."""
+def _gamma_attempt(bits: Bits, x: float, shape: float) -> float:
+    """Gamma with shape ≥ 1 from a normal x, or NaN if rejected (Marsaglia and Tsang 2000)."""
     d = shape - 1 / 3
-    c = 1 / math.sqrt(9 * d)
+    root = 1 + x / math.sqrt(9 * d)
+    v = root * root * root
+    accepted = maths.log(uniform(draw(bits, 3, 0))) < x * x / 2 + d * (1 - v + maths.log(v))
+    return d * v if accepted & (root > 0) else math.nan
+
+
+@rare_kernel
+def _gamma(bits: Bits, shape: float) -> float:
     while True:
-        x = normal(bits)
-        root = 1 + c * x
-        v = root * root * root
-        bits = draw(bits, 3, 0)
-        u = uniform(bits)
-        if root > 0 and (
-            u < 1 - 0.0331 * (x * x) * (x * x)
-            or math.log(u) < x * x / 2 + d * (1 - v + math.log(v))
-        ):
-            return d * v
-        bits = again(bits)
+        gamma = _gamma_attempt(bits, normal(bits), shape)
+        if not math.isnan(gamma):
+            return gamma
+        bits = draw(bits, 4, 0)
+
+
+@kernel
+def fill_gammas(
+    out: Pointer[float], bits: Pointer[Bits], shape: Pointer[float], count: int
+) -> None:
+    """Gamma draws with shapes ≥ 1. The few that fail a vectorised first attempt are retried."""
+    fill_normals(out, bits, count)
+    for i in range(count):
+        out[i] = _gamma_attempt(bits[i], out[i], shape[i])
+    for i in range(count):
+        if math.isnan(out[i]):
+            out[i] = _gamma(draw(bits[i], 4, 0), shape[i])
 
 
 @rare_kernel
@@ -160,7 +190,7 @@ def poisson(bits: Bits, mean: float) -> float:
         u, v = uniform(bits) - 0.5, uniform(draw(bits, 2, 0))
         bits = again(bits)
         margin = 0.5 - abs(u)
-        count = np.floor((2 * a / margin + b) * u + mean + 0.43)
+        count = float(math.floor((2 * a / margin + b) * u + mean + 0.43))
         if margin >= 0.07 and v <= 0.9277 - 3.6224 / (b - 2):
             return count
         hat = v * (1.1239 + 1.1328 / (b - 3.4)) / (a / (margin * margin) + b)

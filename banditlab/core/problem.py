@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+MAX_ARMS = 10_000
+
 
 @dataclass(frozen=True)
 class Problem:

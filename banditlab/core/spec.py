@@ -4,9 +4,9 @@ Validation, the forms, the JSON Schema and the reference page all read that decl
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self, get_args, get_origin
 
 from pydantic import AllowInfNan, BaseModel, BeforeValidator, ConfigDict, Field, Strict
 from pydantic import model_validator as validator
@@ -38,13 +38,16 @@ Name = Annotated[str, Field(max_length=200)]
 
 
 @dataclass(frozen=True)
-class Control:
-    """How a form offers a parameter."""
+class Parameter:
+    """What a form needs to offer a setting."""
 
+    label: str
+    help: str
     slider: tuple[float, float] | None = None
     rare: bool = False  # folded away until asked for
     blank: str = ""  # what leaving it empty means, where that is allowed
     choices: Mapping[str, str] | None = None  # each value's words
+    type: Any = float  # or int, bool, str or tuple
 
 
 def param(
@@ -62,8 +65,15 @@ def param(
 ) -> Any:
     """Declare a parameter: its default, its words, its range and its control."""
     field = Field(default, title=label, description=help, ge=ge, gt=gt, le=le)
-    field.metadata.append(Control(slider, rare, blank, choices))
+    field.metadata.append(Parameter(label, help, slider, rare, blank, choices))
     return field
+
+
+def _plain_type(hint: Any) -> Any:
+    origin = get_origin(hint)
+    if origin is None or origin is tuple:
+        return origin or hint
+    return str if origin is Literal else _plain_type(get_args(hint)[0])
 
 
 def suggestion(word: str, known: list[str]) -> str:
@@ -89,12 +99,12 @@ class Spec(BaseModel):
         return self.model_validate({**dict(self), **changes})
 
     @classmethod
-    def controls(cls) -> dict[str, Control]:
+    def parameters(cls) -> dict[str, Parameter]:
         """The fields declared with `param`, the rare ones last."""
         declared = [
-            (key, item)
+            (key, replace(item, type=_plain_type(field.annotation)))
             for key, field in cls.model_fields.items()
             for item in field.metadata
-            if isinstance(item, Control)
+            if isinstance(item, Parameter)
         ]
         return dict(sorted(declared, key=lambda pair: pair[1].rare))

@@ -27,7 +27,9 @@ def _zeros(*shape: int, dtype: Any = np.float64) -> NDArray[Any]:
 
 
 def _pay(plan: Plan) -> Callable[[world.World, int], None]:
-    if (plan.families == world.GAUSSIAN).all():
+    if (plan.families == world.GAUSSIAN).all() and np.ptp(
+        plan.payouts[1 :: world.PAYOUT_SIZE]
+    ) == 0:
         return world.pay_gaussian
     return world.pay_bernoulli if (plan.families == world.BERNOULLI).all() else world.pay_any
 
@@ -47,7 +49,7 @@ class Cohort:
             drift_sd=bandit.drift.sd if bandit.drift else 0.0,
         )
         self.state = state = loop.State(
-            memory=_zeros(blocks, 4, arms, block_runs),
+            memory=_zeros(blocks, 3, arms, block_runs),
             own=_zeros(blocks, len(rule.own), block_runs),
             mean=_zeros(blocks, arms, block_runs),
             level=_zeros(blocks, arms if bandit.drifts() or bandit.changes else 0, block_runs),
@@ -90,9 +92,15 @@ class Cohort:
         edges = [self.blocks * part // parts for part in range(parts + 1)]
         self.step = until
         return [
-            partial(advance, change, record, edges[part], edges[part + 1], done, until)
+            partial(
+                advance, change, record, self._desk(), edges[part], edges[part + 1], done, until
+            )
             for part in range(parts)
         ]
+
+    def _desk(self) -> loop.Desk:
+        score, spare, bits = _zeros(3, *self.state.mean.shape[1:])
+        return loop.Desk(score, spare, bits.view(np.uint64))
 
     def _change_at(self, step: int) -> loop.NewMeans:
         if step not in self.plan.changes:

@@ -16,7 +16,7 @@ from numba import types
 from numba.extending import intrinsic, overload, register_jitable
 
 from banditlab.core import folders
-from banditlab.core.kernel import MARKED, Pointer, address
+from banditlab.core.kernel import MARKED, Pointer, address, after
 
 # No reference counting and no checks for division by zero: either would stop vectorisation.
 OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
@@ -33,9 +33,22 @@ def _data_pointer(_: Any, array: Any) -> Any:
     return types.CPointer(array.dtype)(array), emit
 
 
-@overload(address, jit_options={**OPTIONS, "forceinline": True})  # type: ignore[untyped-decorator]
+@overload(address, jit_options={**OPTIONS, "forceinline": True})
 def _address(array):  # type: ignore[no-untyped-def]  # numba wants identical signatures
     return (lambda array: _data_pointer(array)) if array.layout == "C" else None
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _offset(_: Any, pointer: Any, count: Any) -> Any:
+    def emit(_: Any, builder: Any, __: Any, arguments: Any) -> Any:
+        return builder.gep(arguments[0], [arguments[1]])
+
+    return pointer(pointer, types.int64), emit
+
+
+@overload(after, jit_options={**OPTIONS, "forceinline": True})
+def _after(pointer, count):  # type: ignore[no-untyped-def]
+    return lambda pointer, count: _offset(pointer, count)
 
 
 @cache

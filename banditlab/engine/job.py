@@ -35,6 +35,12 @@ class Job:
         steps = self.plan.experiment.steps
         return self.clock // steps * steps + (self._cohort.step if self._cohort else 0)
 
+    @property
+    def nbytes(self) -> int:
+        state = self._cohort.state if self._cohort else ()
+        arrays = sum(part.nbytes for part in (self.outcome, *state) if part is not None)
+        return arrays + 1000 * self.plan.problem.arms  # the experiment is kept alive too
+
     def tasks(self, clock: int, parts: int) -> list[Task]:
         """Work towards a reading of the clock. It may stop short, but never goes past."""
         plan = self.plan

@@ -8,7 +8,7 @@ from banditlab.bandits.world import World, set_means
 from banditlab.core.kernel import FloatArray, IntArray, KeyArray, Pointer, address, kernel
 
 # The rows of `State.memory`, `State.latest` and `State.totals`, and the curves.
-N, TOTAL, Q, SCORE = range(4)
+N, TOTAL, Q = range(3)
 BEST_SCORE, COIN, BEST_MEAN, EARNED, PAID, HIT = range(6)
 REGRET, REWARD, OPTIMAL = range(3)
 CURVES = 3
@@ -27,6 +27,14 @@ class State(NamedTuple):
     latest: FloatArray  # what the last step left behind
     totals: FloatArray
     counted: IntArray  # [block]: the last block may be padded with runs that do not count
+
+
+class Desk(NamedTuple):
+    """Room for one thread's working, as [arm, run]. Its blocks use it in turn."""
+
+    score: FloatArray
+    spare: FloatArray
+    bits: KeyArray
 
 
 class Setup(NamedTuple):
@@ -54,7 +62,7 @@ class Record(NamedTuple):
 
 
 @kernel
-def mind_of(state: State, setup: Setup, block: int) -> Mind:
+def mind_of(state: State, setup: Setup, desk: Desk, block: int) -> Mind:
     memory, latest = state.memory[block], state.latest[block]
     return Mind(
         memory.shape[1],
@@ -66,7 +74,9 @@ def mind_of(state: State, setup: Setup, block: int) -> Mind:
         address(memory[TOTAL]),
         address(memory[Q]),
         address(state.own[block]),
-        address(memory[SCORE]),
+        address(desk.score),
+        address(desk.bits),
+        address(desk.spare),
         address(state.keys[block, 2]),
         address(latest[BEST_SCORE]),
         address(latest[COIN]),
@@ -76,7 +86,7 @@ def mind_of(state: State, setup: Setup, block: int) -> Mind:
 
 
 @kernel
-def world_of(state: State, setup: Setup, block: int) -> World:
+def world_of(state: State, setup: Setup, desk: Desk, block: int) -> World:
     latest = state.latest[block]
     return World(
         state.mean.shape[1],
@@ -86,6 +96,7 @@ def world_of(state: State, setup: Setup, block: int) -> World:
         address(state.mean[block]),
         address(state.level[block]),
         address(state.pulls[block]),
+        address(desk.bits),
         address(state.keys[block, 0]),
         address(state.keys[block, 1]),
         address(latest[BEST_MEAN]),
@@ -104,6 +115,7 @@ def advance(
     setup: Setup,
     change: NewMeans,
     record: Record,
+    desk: Desk,
     first_block: int,
     end_block: int,
     done: int,
@@ -111,7 +123,7 @@ def advance(
 ) -> None:
     """Take some blocks, which have made `done` steps, through step `until`."""
     for block in range(first_block, end_block):
-        mind, world = mind_of(state, setup, block), world_of(state, setup, block)
+        mind, world = mind_of(state, setup, desk, block), world_of(state, setup, desk, block)
         totals, row = address(state.totals[block]), 0
         for t in range(done + 1, until + 1):
             if setup.drift_sd and t > 1:

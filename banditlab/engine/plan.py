@@ -50,6 +50,14 @@ class Plan:
         return self.experiment.problem()
 
     @cached_property
+    def fingerprints(self) -> list[str]:
+        return self.experiment.fingerprints()
+
+    @cached_property
+    def agent_names(self) -> list[str]:
+        return self.experiment.agent_names()
+
+    @cached_property
     def block_runs(self) -> int:
         """Vector instructions go across a block's runs or, in a block of one, across its arms."""
         runs = self.experiment.runs

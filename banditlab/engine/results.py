@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from banditlab.core.intervals import critical_value
 from banditlab.core.kernel import FloatArray, IntArray
 from banditlab.engine.plan import Plan
 from banditlab.experiment.document import Experiment
@@ -30,6 +31,10 @@ class Outcome:
     estimate_history: FloatArray  # [checkpoint, watched arm]
     truth_history: FloatArray
 
+    @property
+    def nbytes(self) -> int:
+        return sum(getattr(part, "nbytes", 0) for part in vars(self).values())
+
 
 class Curve(NamedTuple):
     """A metric's mean over runs at each checkpoint, and its standard error (NaN for one run)."""
@@ -37,6 +42,7 @@ class Curve(NamedTuple):
     steps: IntArray
     mean: FloatArray
     se: FloatArray
+    margin: FloatArray  # half the width of the 95% interval
 
 
 class Score(NamedTuple):
@@ -52,6 +58,7 @@ class Score(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class AgentResults:
     name: str
+    index: int  # its place among the experiment's agents
     plan: Plan
     outcome: Outcome
 
@@ -67,7 +74,10 @@ class AgentResults:
         mean, squares = self.outcome.moments[:, METRICS.index(metric)].T
         steps, runs = self.plan.checkpoints[: len(mean)], self.curve_runs()
         with np.errstate(invalid="ignore", divide="ignore"):
-            return Curve(steps, mean, np.sqrt(np.maximum(squares, 0) / (runs * (runs - 1.0))))
+            se = np.sqrt(np.maximum(squares, 0) / (runs * (runs - 1.0)))
+        sizes, which = np.unique(runs, return_inverse=True)
+        critical = np.array([critical_value(int(size)) for size in sizes])
+        return Curve(steps, mean, se, se * critical[which])
 
     def curve_runs(self) -> IntArray:
         """How many runs have passed each checkpoint."""
@@ -96,7 +106,7 @@ class Results:
     """An experiment's results: whole, or as far as it has run."""
 
     plan: Plan
-    outcomes: tuple[Outcome, ...]
+    outcomes: tuple[Outcome | None, ...]  # None for an agent that has not started
 
     @property
     def experiment(self) -> Experiment:
@@ -104,7 +114,8 @@ class Results:
 
     @property
     def clock(self) -> int:
-        return self.outcomes[0].clock
+        """How far every agent has got."""
+        return min(outcome.clock if outcome else 0 for outcome in self.outcomes)
 
     @property
     def finished(self) -> bool:
@@ -112,12 +123,25 @@ class Results:
 
     @cached_property
     def agents(self) -> list[AgentResults]:
-        named = zip(self.experiment.agent_names(), self.outcomes, strict=True)
-        return [AgentResults(name, self.plan, outcome) for name, outcome in named]
+        named = enumerate(zip(self.plan.agent_names, self.outcomes, strict=True))
+        return [
+            AgentResults(name, i, self.plan, outcome) for i, (name, outcome) in named if outcome
+        ]
+
+    def under(self, experiment: Experiment) -> "Results":
+        """The part of these results that still holds after an edit."""
+        known = dict(zip(self.plan.fingerprints, self.outcomes, strict=True))
+        plan = Plan(experiment)
+        return Results(plan, tuple(map(known.get, plan.fingerprints)))
+
+    @classmethod
+    def empty(cls, experiment: Experiment) -> "Results":
+        return cls(Plan(experiment), (None,) * len(experiment.agents))
 
     def summary(self) -> dict[str, Any]:
+        """The scores of the agents that stand where the slowest does: all, once finished."""
         return {
-            "steps": self.agents[0].step,
-            "runs": self.agents[0].runs,
-            "agents": [agent.summary() for agent in self.agents],
+            "steps": self.plan.step(self.clock),
+            "runs": self.plan.scored_runs(self.clock),
+            "agents": [a.summary() for a in self.agents if a.outcome.clock == self.clock],
         }

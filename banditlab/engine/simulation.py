@@ -2,16 +2,17 @@
 
 import os
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
+from banditlab.core.progress import Progress, unwatched
 from banditlab.engine.cohort import Task
 from banditlab.engine.job import Job
-from banditlab.engine.plan import Plan
-from banditlab.engine.results import Outcome, Results
-from banditlab.experiment.document import Experiment
+from banditlab.engine.results import Results
+from banditlab.experiment.errors import InputError
 
+MAX_WORKERS = 1024
 SLICE_SECONDS = 0.03
 FIRST_SLICE_CELLS = 2e7  # arms × runs × steps, until the real pace is known
 SHARED_FROM_CELLS = 1e5  # for less, waking a thread takes longer than the work
@@ -46,20 +47,22 @@ def run_tasks(tasks: list[Task], workers: int) -> None:
 
 class Simulation:
     def __init__(
-        self,
-        experiment: Experiment,
-        workers: int | None = None,
-        known: Mapping[str, Job | Outcome] | None = None,
+        self, start: Results, workers: int | None = None, earlier: Mapping[str, Job] | None = None
     ) -> None:
-        """`known` holds earlier work by fingerprint, which is carried on instead of redone."""
-        self.plan = Plan(experiment)
+        """Carry on from some results, or from `earlier` jobs with the same fingerprints."""
+        self.plan, experiment = start.plan, start.experiment
+        for index, objection in experiment.objections().items():
+            name = experiment.agent_names()[index]
+            raise InputError(f"agents[{index}]: {name} cannot run on this bandit. {objection}")
+        if workers is not None and not 1 <= workers <= MAX_WORKERS:
+            raise InputError(f"workers: must be from 1 to {MAX_WORKERS:,}, not {workers}.")
         self.workers = workers or available_workers()
-        self._fingerprints = experiment.fingerprints()
-        self.jobs: dict[str, Job] = {}
-        for fingerprint, agent in zip(self._fingerprints, experiment.agents, strict=True):
-            earlier = known.get(fingerprint) if known else None
-            is_job = isinstance(earlier, Job)
-            self.jobs[fingerprint] = earlier if is_job else Job(self.plan, agent, earlier)
+        self.jobs = {
+            key: (earlier or {}).get(key) or Job(self.plan, agent, outcome)
+            for key, agent, outcome in zip(
+                self.plan.fingerprints, experiment.agents, start.outcomes, strict=True
+            )
+        }
         self._cells_a_slice = FIRST_SLICE_CELLS
 
     @property
@@ -88,17 +91,11 @@ class Simulation:
         cells = (behind[0].simulated - start) * cells_a_step
         self._cells_a_slice = min(cells * SLICE_SECONDS / seconds, 8 * self._cells_a_slice)
 
-    def results(self) -> Results | None:
-        """The results so far, once all agents stand at the same step."""
-        outcomes = [self.jobs[fingerprint].outcome for fingerprint in self._fingerprints]
-        level = tuple(outcome for outcome in outcomes if outcome and outcome.clock == self.clock)
-        return Results(self.plan, level) if len(level) == len(outcomes) else None
+    def results(self) -> Results:
+        return Results(self.plan, tuple(self.jobs[key].outcome for key in self.plan.fingerprints))
 
-    def finish(self, progress: Callable[[float], None] | None = None) -> Results:
+    def finish(self, progress: Progress = unwatched) -> Results:
         while self.clock < self.plan.end:
             self.advance(self.plan.end)
-            if progress:
-                progress(self.clock / self.plan.end)
-        results = self.results()
-        assert results is not None
-        return results
+            progress(self.clock / self.plan.end)
+        return self.results()

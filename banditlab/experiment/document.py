@@ -1,6 +1,7 @@
 """An experiment. Everything shown or computed is a function of it."""
 
 from collections import Counter
+from hashlib import sha256
 from itertools import count
 from typing import Annotated, Any, Self
 
@@ -58,11 +59,17 @@ class Experiment(Spec):
         free = (colour for colour in count() if colour not in taken)
         return [next(free) if agent.colour is None else agent.colour for agent in self.agents]
 
+    def objections(self) -> dict[int, str]:
+        """Why agents cannot work on this bandit, by their index. Any one stops it from running."""
+        problem = self.problem()
+        found = {index: agent.objection(problem) for index, agent in enumerate(self.agents)}
+        return {index: objection for index, objection in found.items() if objection}
+
     def fingerprints(self) -> list[str]:
         """For each agent, all that its results depend on. Equal fingerprints, equal results."""
         looks = {"name", "colour", "hidden"}
         ignored: Any = {"title": True, "agents": True, "bandit": {"arms": {"__all__": looks}}}
-        shared = self.model_dump_json(exclude=ignored)
+        shared = sha256(self.model_dump_json(exclude=ignored).encode()).hexdigest()
         return [agent.model_dump_json(exclude=looks) + shared for agent in self.agents]
 
     @model_validator(mode="before")
@@ -83,14 +90,9 @@ class Experiment(Spec):
         return version
 
     @model_validator(mode="after")
-    def _can_run(self) -> Self:
+    def _fits_in_memory(self) -> Self:
         if self.runs * len(self.agents) > MAX_AGENT_RUNS:
             most = MAX_AGENT_RUNS // len(self.agents)
             cause = f"must be at most {most:,} with {len(self.agents)} agents, to fit in memory."
             raise FieldError(cause, "runs")
-        problem = self.problem()
-        for index, agent in enumerate(self.agents):
-            if objection := agent.objection(problem):
-                cause = f"{agent.name or agent.title} cannot run on this bandit: {objection}"
-                raise FieldError(cause, "agents", index)
         return self

@@ -70,6 +70,13 @@ def cause(mistake: ErrorDetails) -> str:
     return CAUSES[mistake["type"]].format(got=_shown(mistake["input"]), **limits)
 
 
+def blamed_key(error: ValidationError) -> str:
+    """The name of the field that the first mistake is in."""
+    mistake = mistakes(error)[0]
+    path = (*mistake["loc"], *getattr(mistake.get("ctx", {}).get("error"), "path", ()))
+    return next((key for key in reversed(path) if isinstance(key, str)), "")
+
+
 def _limit(value: object) -> str:
     if isinstance(value, int):
         return f"{value:,}"

@@ -11,13 +11,21 @@ from typing import BinaryIO
 from banditlab.experiment.errors import InputError
 
 
+def check_writable(path: str | os.PathLike[str]) -> None:
+    """Catch the common mistakes before long work, not after it."""
+    target = os.path.realpath(path)
+    if not os.path.isdir(os.path.dirname(target)):
+        raise InputError(f"{path}: cannot be written: its folder does not exist.")
+    if os.path.exists(target) and not (os.path.isfile(target) and os.access(target, os.W_OK)):
+        raise InputError(f"{path}: cannot be written: it is read-only, or not a file.")
+
+
 @contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    check_writable(path)
     target = Path(os.path.realpath(path))  # a link keeps pointing at the file
     draft = target.parent / f".banditlab-{uuid.uuid4().hex}.tmp"
     try:
-        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
-            raise InputError(f"{path}: cannot be written: it is read-only, or not a file.")
         file = draft.open("xb")
         try:
             with file:

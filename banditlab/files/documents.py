@@ -1,6 +1,5 @@
 """Experiments and saved runs as JSON files."""
 
-import io
 import json
 import os
 from collections import Counter
@@ -9,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from banditlab.core.progress import Progress, unwatched
 from banditlab.engine.results import Results
 from banditlab.experiment.document import Experiment
 from banditlab.experiment.errors import InputError, parse
@@ -20,8 +20,7 @@ MAX_BYTES = 2**30
 
 
 class Opened(NamedTuple):
-    experiment: Experiment
-    results: Results | None
+    results: Results  # with the experiment, and empty if it has not been run
     outdated: bool  # the file holds results, but for other settings
 
 
@@ -74,29 +73,36 @@ def load(path: AnyPath) -> Experiment:
         return _split(content)[0]
 
 
-def open_document(path: AnyPath) -> Opened:
+def open_document(path: AnyPath, progress: Progress = unwatched) -> Opened:
     with reading(path) as content:
         experiment, saved = _split(content)
+        progress(0.6)
         results = None if saved is None else outcomes.decode(saved, experiment)
-        return Opened(experiment, results, outdated=saved is not None and results is None)
+        progress(1.0)
+        return Opened(results or Results.empty(experiment), saved is not None and results is None)
 
 
 def load_results(path: AnyPath) -> Results:
     """The results in a saved run, without simulating."""
     results = open_document(path).results
-    if results is None:
+    if not results.agents:
         raise InputError(f"{path}: holds no results for its settings. Run it, and save the run.")
     return results
 
 
-def save(work: Experiment | Results, path: AnyPath) -> None:
-    """Write an experiment, or results with their experiment. A failure leaves the old file."""
-    if isinstance(work, Results):
-        data = work.experiment.model_dump(mode="json") | {"results": outcomes.encode(work)}
-    else:
-        data = work.model_dump(mode="json")
+def save(work: Experiment | Results, path: AnyPath, progress: Progress = unwatched) -> None:
+    """Write an experiment, or results with their experiment.
+
+    A failure, or an exception from `progress`, leaves the old file as it was.
+    """
+    results = work if isinstance(work, Results) else Results.empty(work)
+    data = results.experiment.model_dump(mode="json")
+    if results.agents:
+        data["results"] = outcomes.encode(results)
+    size = 1e4 + sum(a.outcome.nbytes for a in results.agents) * 4 / 3  # roughly
     with replacing(path) as file:
-        text = io.TextIOWrapper(file, "utf-8", newline="\n", write_through=True)
-        json.dump(data, text, indent=2, ensure_ascii=False, allow_nan=False)
-        text.write("\n")
-        text.detach()
+        encoder = json.JSONEncoder(indent=2, ensure_ascii=False, allow_nan=False)
+        for piece in encoder.iterencode(data):
+            file.write(piece.encode())
+            progress(file.tell() / size)
+        file.write(b"\n")

@@ -16,11 +16,15 @@ from banditlab.experiment.document import Experiment
 from banditlab.experiment.errors import InputError, parse
 
 
+class SavedOutcome(Spec):
+    clock: Whole
+    arrays: dict[str, str]
+
+
 class Saved(Spec):
     summary: Any  # for people and other programs
     computed_for: Experiment  # shows whether the settings were edited by hand afterwards
-    clock: Whole
-    agents: tuple[dict[str, str], ...]
+    agents: tuple[SavedOutcome | None, ...]
 
 
 def _shapes(plan: Plan, clock: int) -> dict[str, tuple[int, ...]]:
@@ -39,16 +43,17 @@ def _shapes(plan: Plan, clock: int) -> dict[str, tuple[int, ...]]:
 
 
 def encode(results: Results) -> dict[str, Any]:
-    keys = _shapes(results.plan, results.clock)
     return {
         "summary": results.summary(),
         "computed_for": results.experiment.model_dump(mode="json"),
-        "clock": results.clock,
-        "agents": [
-            {k: base64.b64encode(getattr(outcome, k).astype("<f8").tobytes()).decode() for k in keys}
-            for outcome in results.outcomes
-        ],
+        "agents": [outcome and _encoded(outcome, results.plan) for outcome in results.outcomes],
     }
+
+
+def _encoded(outcome: Outcome, plan: Plan) -> dict[str, Any]:
+    raw = {k: getattr(outcome, k).astype("<f8").tobytes() for k in _shapes(plan, outcome.clock)}
+    arrays = {key: base64.b64encode(content).decode() for key, content in raw.items()}
+    return {"clock": outcome.clock, "arrays": arrays}
 
 
 def decode(data: object, experiment: Experiment) -> Results | None:
@@ -57,18 +62,19 @@ def decode(data: object, experiment: Experiment) -> Results | None:
     if saved.computed_for.fingerprints() != experiment.fingerprints():
         return None
     plan = Plan(experiment)
-    if not 0 < saved.clock <= plan.end:
-        raise InputError(f"results.clock: must be from 1 to {plan.end:,}, not {saved.clock}.")
     if len(saved.agents) != len(experiment.agents):
         raise InputError("results.agents: needs one entry for each agent.")
     outcomes = (
-        _outcome(arrays, plan, saved.clock, f"results.agents[{index}]")
-        for index, arrays in enumerate(saved.agents)
+        _decoded(outcome, plan, f"results.agents[{index}]") if outcome else None
+        for index, outcome in enumerate(saved.agents)
     )
     return Results(plan, tuple(outcomes))
 
 
-def _outcome(texts: dict[str, str], plan: Plan, clock: int, place: str) -> Outcome:
+def _decoded(saved: SavedOutcome, plan: Plan, place: str) -> Outcome:
+    clock, texts = saved.clock, saved.arrays
+    if not 0 < clock <= plan.end:
+        raise InputError(f"{place}.clock: must be from 1 to {plan.end:,}, not {clock}.")
     arrays: dict[str, Any] = {}
     for key, shape in _shapes(plan, clock).items():
         try:
@@ -78,6 +84,6 @@ def _outcome(texts: dict[str, str], plan: Plan, clock: int, place: str) -> Outco
         is_arm = key != "watched" or np.isin(array, range(plan.problem.arms)).all()
         if not (np.isfinite(array).all() and is_arm):
             advice = 'Delete the "results" key to open the settings alone.'
-            raise InputError(f"{place}.{key}: is missing or damaged. {advice}")
+            raise InputError(f"{place}.arrays.{key}: is missing or damaged. {advice}")
         arrays[key] = array.astype(np.int64) if key == "watched" else array
     return Outcome(clock, **arrays)

@@ -1,0 +1,5 @@
+import sys
+
+from banditlab.cli import main
+
+sys.exit(main())

@@ -1,0 +1,103 @@
+"""The `banditlab` command."""
+
+import argparse
+import io
+import json
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import banditlab
+from banditlab.core.progress import Progress
+from banditlab.engine.results import Results
+from banditlab.experiment.errors import InputError
+from banditlab.files.atomic import check_writable
+from banditlab.plots.scores import COLUMNS, score_cells
+
+BAD_INPUT, INTERRUPTED = 2, 130
+
+
+@contextmanager
+def _progress() -> Iterator[Progress]:
+    """A bar on standard error, once the work has taken long enough to need one."""
+    from tqdm import tqdm
+
+    layout = "{percentage:3.0f}% |{bar}| {elapsed}, {remaining} to go"
+    with tqdm(total=1.0, delay=0.5, leave=False, bar_format=layout) as bar:
+        yield lambda done: bar.update(done - bar.n)
+
+
+def _print_table(rows: list[list[str]]) -> None:
+    printable = [["".join(c if c.isprintable() else " " for c in cell) for cell in r] for r in rows]
+    widths = [max(map(len, column)) for column in zip(*printable, strict=True)]
+    for name, *cells in printable:
+        print(name.ljust(widths[0]), *map(str.rjust, cells, widths[1:]), sep="   ")
+
+
+def _print_scores(results: Results) -> None:
+    experiment = results.experiment
+    print(f"{experiment.steps:,} steps, {experiment.runs:,} runs; ± is a 95% interval")
+    rows = [[agent.name, *score_cells(agent)] for agent in results.agents]
+    _print_table([["Agent", *COLUMNS.values()], *rows])
+
+
+def _run(arguments: argparse.Namespace) -> None:
+    experiment = banditlab.load(arguments.file)
+    if arguments.out:
+        check_writable(arguments.out)
+    with _progress() as progress:
+        results = banditlab.run(experiment, arguments.workers, progress)
+    if arguments.json:
+        print(json.dumps(results.summary(), indent=2))
+    else:
+        _print_scores(results)
+    if arguments.out:
+        banditlab.save(results, arguments.out)
+
+
+def _open_window(file: str | None, forgiving: bool) -> int:
+    from banditlab.gui.app import launch
+
+    return launch(file, forgiving)
+
+
+def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
+    parser = argparse.ArgumentParser(
+        prog="banditlab",
+        usage="banditlab [FILE]\n       banditlab COMMAND ...",
+        description="Explore multi-armed bandits. With no command, opens the window.",
+    )
+    parser.add_argument("--version", action="version", version=f"BanditLab {banditlab.__version__}")
+    commands = parser.add_subparsers(
+        title="commands", metavar="COMMAND", prog="banditlab", required=True
+    )
+
+    run = commands.add_parser("run", help="run an experiment with no display")
+    run.add_argument("file", metavar="FILE")
+    run.add_argument("--out", metavar="RUN.json", help="save the experiment with its results")
+    run.add_argument("--workers", type=int, metavar="N", help="threads to use (default: all cores)")
+    run.add_argument("--json", action="store_true", help="print JSON instead of a table")
+    run.set_defaults(act=_run)
+
+    window = commands.add_parser("open", help="open the window, and report a bad file there")
+    window.add_argument("file", metavar="FILE", nargs="?")
+    window.set_defaults(act=lambda arguments: _open_window(arguments.file, forgiving=True))
+    return parser, list(commands.choices)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    parser, commands = _parser()
+    try:
+        if len(words) <= 1 and not any(w in commands or w.startswith("-") for w in words):
+            # With no terminal to report a bad file to, the window does.
+            return _open_window(words[0] if words else None, forgiving=sys.stderr is None)
+        arguments = parser.parse_args(words)
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")  # for a console that has no ε
+        return arguments.act(arguments) or 0
+    except InputError as error:
+        print(f"banditlab: {error}", file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED

@@ -1,0 +1,63 @@
+"""Starts and stops the application."""
+
+import gc
+import os
+import signal
+import sys
+from pathlib import Path
+
+import shiboken6
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from banditlab.experiment.errors import InputError
+from banditlab.files.documents import open_document
+from banditlab.gui import theme
+from banditlab.gui.window import MainWindow
+
+
+def create_application() -> QApplication:
+    if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"} & set(
+        os.environ
+    ):
+        raise InputError('there is no display for the window. "banditlab run FILE" needs none.')
+    app = QApplication(["banditlab"])
+    app.setApplicationName("BanditLab")
+    app.setDesktopFileName("banditlab")
+    app.setWindowIcon(theme.app_icon())
+    # While a kernel compiles, each call from Qt into Python waits this long for its turn.
+    sys.setswitchinterval(0.0002)
+    _collect_garbage_on_this_thread(app)
+    return app
+
+
+def _collect_garbage_on_this_thread(app: QApplication) -> None:
+    """A collection that starts on a worker thread can destroy Qt objects there, and crash."""
+    gc.disable()
+    gc.freeze()
+
+    def collect() -> None:
+        young, middle, _ = gc.get_count()
+        if young > 1000:
+            gc.collect(1 if middle > 10 else 0)
+
+    timer = QTimer(app)
+    timer.timeout.connect(collect)
+    timer.start(100)
+
+
+def launch(file: str | None, forgiving: bool = False) -> int:
+    """Run the window until it closes. A bad file raises, or if `forgiving` is reported in it."""
+    opened = open_document(file) if file and not forgiving else None
+    app = create_application()
+    window = MainWindow()
+    if file and opened:
+        window.files.adopt(opened, Path(file))
+    window.show()
+    if file and forgiving:
+        QTimer.singleShot(0, lambda: window.files.open_path(Path(file)))
+    signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window.close))
+    status = app.exec()
+    window.stop_work()
+    shiboken6.delete(window)  # plots that outlive the interpreter crash it
+    return status

@@ -1,0 +1,144 @@
+"""New, Open, Save and recent files, and guarding unsaved work."""
+
+import re
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from banditlab.engine.results import Results
+from banditlab.experiment.edits import starting_example
+from banditlab.experiment.errors import InputError
+from banditlab.files.documents import Opened, open_document, save
+from banditlab.gui.document import Document
+from banditlab.gui.playback import Playback
+from banditlab.gui.widgets import basics
+from banditlab.gui.widgets.busy import Cancelled, while_busy
+
+MOST_RECENT = 10
+WORTH_KEEPING_SECONDS = 30  # quicker results can simply be run again
+Answer = QMessageBox.StandardButton
+
+
+class Files(QObject):
+    changed = Signal()
+    said = Signal(str)  # news of no consequence
+    warned = Signal(str)
+
+    def __init__(
+        self, window: QWidget, document: Document, playback: Playback, settings: QSettings
+    ) -> None:
+        super().__init__(window)
+        self.path: Path | None = None
+        self._window, self._document, self._playback = window, document, playback
+        self._settings = settings
+        self._saved, self._saved_seconds = document.experiment, 0.0
+
+    @property
+    def name(self) -> str:
+        return self.path.name if self.path else self._document.experiment.title or "Untitled"
+
+    @property
+    def unsaved(self) -> bool:
+        costly = self._playback.seconds - self._saved_seconds > WORTH_KEEPING_SECONDS
+        return costly or self._document.experiment != self._saved
+
+    def recent(self) -> list[Path]:
+        stored = self._settings.value("recent", [], list)
+        return [Path(path) for path in stored] if isinstance(stored, list) else []
+
+    def new(self) -> None:
+        if self.may_discard():
+            self.adopt(Opened(Results.empty(starting_example()), outdated=False), None)
+
+    def open(self) -> None:
+        kinds = "Experiments (*.json);;All files (*)"
+        name, _ = QFileDialog.getOpenFileName(self._window, "Open", str(self._folder()), kinds)
+        if name:
+            self.open_path(Path(name))
+
+    def open_path(self, path: Path) -> None:
+        """Nothing changes unless the whole file can be read."""
+        try:
+            opened = while_busy(
+                self._window, f"Opening {path.name}…", lambda p: open_document(path, p)
+            )
+        except InputError as error:
+            basics.message_box(self._window, "The file was not opened.", str(error)).open()
+        except Cancelled:
+            pass
+        else:
+            saved_before = self._saved
+            if not self.may_discard():
+                return
+            if self._saved is saved_before:
+                self.adopt(opened, path)
+            else:  # the user has just saved, perhaps over this very file
+                self.open_path(path)
+
+    def adopt(self, opened: Opened, path: Path | None) -> None:
+        self._playback.adopt(opened.results)
+        self._document.start_over(opened.results.experiment)
+        self._mark_saved(opened.results, path)
+        outdated = "This file's settings were edited after it was run, so its results are left out."
+        self.warned.emit(outdated if opened.outdated else "")
+
+    def save(self) -> bool:
+        return self.save_to(self.path) if self.path else self.save_as()
+
+    def save_as(self) -> bool:
+        path = self.ask_where("Save As", {"json": "Experiments"})
+        return path is not None and self.save_to(path)
+
+    def ask_where(self, title: str, formats: dict[str, str], detail: str = "") -> Path | None:
+        """A path to write to, which ends in one of the {suffix: description}s."""
+        stem = self.path.stem if self.path else self.name
+        stem = (
+            re.sub(r'[\\/:*?"<>|\x00-\x1f]', " ", f"{stem[:60]} {detail}").strip(" .") or "Untitled"
+        )
+        filters = {f"{words} (*.{suffix})": suffix for suffix, words in formats.items()}
+        dialog = QFileDialog(self._window, title, str(self._folder()), ";;".join(filters))
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(next(iter(formats)))
+        dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
+        dialog.selectFile(f"{stem}.{dialog.defaultSuffix()}")
+        chosen = dialog.selectedFiles() if dialog.exec() else []
+        dialog.deleteLater()
+        return Path(chosen[0]) if chosen else None
+
+    def save_to(self, path: Path) -> bool:
+        results = self._playback.results
+        try:
+            while_busy(self._window, f"Saving {path.name}…", lambda p: save(results, path, p))
+        except InputError as error:
+            basics.message_box(self._window, "Nothing was saved.", str(error)).open()
+        except Cancelled:
+            pass
+        else:
+            self._mark_saved(results, path)
+            self.said.emit(f"Saved {path.name}")
+            return True
+        return False
+
+    def may_discard(self) -> bool:
+        """Offer to save unsaved work. False if the user would rather stay."""
+        if not self.unsaved:
+            return True
+        box = basics.message_box(
+            self._window, f"Save the changes to {self.name}?", "Otherwise they will be lost."
+        )
+        box.setStandardButtons(Answer.Save | Answer.Discard | Answer.Cancel)
+        box.setDefaultButton(Answer.Save)
+        answer = box.exec()
+        return self.save() if answer == Answer.Save else answer == Answer.Discard
+
+    def _folder(self) -> Path:
+        return next((path.parent for path in self.recent() if path.parent.is_dir()), Path.home())
+
+    def _mark_saved(self, results: Results, path: Path | None) -> None:
+        self._saved, self._saved_seconds = results.experiment, self._playback.seconds
+        self.path = path and path.absolute()
+        if self.path:
+            recent = dict.fromkeys([self.path, *self.recent()])
+            self._settings.setValue("recent", [str(path) for path in recent][:MOST_RECENT])
+        self.changed.emit()

@@ -1,0 +1,106 @@
+"""One agent's name, formula and settings."""
+
+from typing import Any
+
+from PySide6.QtWidgets import QMenu
+
+from banditlab.agents.base import Agent
+from banditlab.core.problem import Problem
+from banditlab.experiment.edits import with_agents
+from banditlab.gui import theme
+from banditlab.gui.document import Document
+from banditlab.gui.plotting.markers import swatch
+from banditlab.gui.widgets import basics
+from banditlab.gui.widgets.entry import Entry
+from banditlab.gui.widgets.form import Form, in_words
+
+
+class AgentCard(basics.Card):
+    """Shows whichever agent of its kind stands at its index."""
+
+    def __init__(self, document: Document, index: int) -> None:
+        super().__init__()
+        self._document, self._index = document, index
+        self.kind = kind = type(self.agent)
+        self._swatch = basics.label()
+        self.name = Entry("Agent's name", self._rename, "name")
+        self.name.setMaxLength(200)
+        self.name.setToolTip("Click to rename")
+        self.eye = basics.button("Hide or show in the plots", self._toggle_hidden, "shown")
+        self.menu = menu = QMenu()
+        basics.add_action(menu, "Re&name", self._start_renaming)
+        basics.add_action(menu, "&Duplicate", self._duplicate)
+        self._up = basics.add_action(menu, "Move &Up", self._move_up)
+        self._remove = basics.add_action(menu, "&Remove", lambda: self._replace(index, index + 1))
+        self.formula = basics.label(style="muted", wrap=True)
+        about = f"{kind.idea} Regret: {kind.regret_rate}. From {kind.citation}."
+        self.formula.setToolTip(basics.tip(about))
+        self.error = basics.label(style="error", wrap=True)
+        parameters = kind.parameters()
+        self._rare = {key: parameter for key, parameter in parameters.items() if parameter.rare}
+        self.forms = [Form({k: p for k, p in parameters.items() if not p.rare}, self._set)]
+        self.more = basics.button("More settings", None, "unfolded")
+        self.more.setCheckable(True)
+        self.more.toggled.connect(self._unfold)
+        actions = basics.button("Agent actions", menu, "more")
+        top = basics.row(self._swatch, self.name, self.eye, self.more, actions, gap=0)
+        self._body = basics.column(top, self.formula, self.error, self.forms[0], gap=3)
+        self._body.setContentsMargins(8, 4, 6, 8)
+        self.setLayout(self._body)
+        self.more.setEnabled(bool(self._rare))
+        self.forms[0].setVisible(bool(self.forms[0].fields))
+
+    @property
+    def agent(self) -> Agent:
+        return self._document.experiment.agents[self._index]
+
+    def display(self, name: str, colour: int, problem: Problem) -> None:
+        agent, self._problem = self.agent, problem
+        self._swatch.setPixmap(swatch("faint" if agent.hidden else colour).pixmap(16, 16))
+        self.name.display(name)
+        self.eye.setIcon(theme.icon("hidden" if agent.hidden else "shown"))
+        self.formula.setText(agent.formula(problem))
+        basics.say(self.error, agent.objection(problem) or "")
+        self._up.setEnabled(self._index > 0)
+        self._remove.setEnabled(len(self._document.experiment.agents) > 1)
+        for form in self.forms:
+            form.display(dict(agent), agent.unused(problem))
+
+    def _unfold(self, opened: bool) -> None:
+        if len(self.forms) == 1:  # built on demand, since there can be fifty cards
+            self.forms.append(Form(self._rare, self._set))
+            self._body.addWidget(self.forms[1])
+            self.forms[1].display(dict(self.agent), self.agent.unused(self._problem))
+        self.forms[1].setVisible(opened)
+        self.more.setIcon(theme.icon("fold" if opened else "unfolded"))
+
+    def _set(self, values: dict[str, Any], gesture: object = None) -> None:
+        agents = list[Agent](self._document.experiment.agents)
+        agents[self._index] = self.agent.but(**values)
+        self._document.edit(self._document.experiment.but(agents=agents), gesture)
+
+    def _replace(self, start: int, stop: int, *new: Agent) -> None:
+        try:
+            self._document.edit(with_agents(self._document.experiment, start, stop, new))
+        except ValueError as error:
+            basics.say(self.error, in_words(error))
+
+    def _rename(self, text: str) -> None:
+        self._set({"name": text.strip() or None})
+        self.name.display(self._document.experiment.agent_names()[self._index])
+
+    def _start_renaming(self) -> None:
+        self.name.setFocus()
+        self.name.selectAll()
+
+    def _toggle_hidden(self) -> None:
+        self._set({"hidden": not self.agent.hidden})
+
+    def _duplicate(self) -> None:
+        name = self.agent.name and f"{self.agent.name[:190]} copy"
+        self._replace(self._index + 1, self._index + 1, self.agent.but(colour=None, name=name))
+
+    def _move_up(self) -> None:
+        experiment, pair = self._document.experiment, (self._index, self._index - 1)
+        swapped = [experiment.agents[i].but(colour=experiment.agent_colours()[i]) for i in pair]
+        self._replace(self._index - 1, self._index + 1, *swapped)

@@ -1,0 +1,64 @@
+"""The side panel of agents."""
+
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QMenu, QWidget
+
+from banditlab.agents import CATALOGUE
+from banditlab.agents.base import Agent
+from banditlab.experiment.edits import with_agents
+from banditlab.gui.document import Document
+from banditlab.gui.lab.agent_card import AgentCard
+from banditlab.gui.widgets import basics
+from banditlab.gui.widgets.form import in_words
+
+
+class AgentsPanel(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self.cards: list[AgentCard] = []
+        self.add_menu = QMenu()
+        for group, agents in CATALOGUE.items():
+            self.add_menu.addSection(group)
+            for title, agent in agents.items():
+                basics.add_action(self.add_menu, title, partial(self.add, agent), agent.idea)
+        add = basics.button("Add an agent", self.add_menu, "add", "Add agent")
+        self.error = basics.label(style="error", wrap=True)
+        self._list = basics.column(gap=6)
+        self._scroll = basics.scrolling(basics.column(self._list, basics.STRETCH))
+        top = basics.row(basics.label("Agents", "heading"), basics.STRETCH, add)
+        self.setLayout(basics.column(top, self.error, self._scroll))
+        self.setMinimumWidth(230)
+        document.changed.connect(self.refresh)
+        self.refresh()
+
+    def add(self, agent: Agent) -> None:
+        experiment = self._document.experiment
+        end = len(experiment.agents)
+        try:
+            self._document.edit(with_agents(experiment, end, end, [agent]))
+        except ValueError as error:
+            basics.say(self.error, in_words(error, "The experiment"))
+        else:
+            QTimer.singleShot(20, self, lambda: self._scroll.ensureWidgetVisible(self.cards[-1]))
+
+    def refresh(self) -> None:
+        experiment = self._document.experiment
+        basics.say(self.error, "")
+        while len(self.cards) > len(experiment.agents):
+            self._drop(self.cards.pop())
+        problem, colours = experiment.problem(), experiment.agent_colours()
+        for index, name in enumerate(experiment.agent_names()):
+            old = self.cards[index : index + 1]
+            if not old or old[0].kind is not type(experiment.agents[index]):
+                for card in old:
+                    self._drop(card)
+                self.cards[index : index + 1] = [AgentCard(self._document, index)]
+                self._list.insertWidget(index, self.cards[index])
+            self.cards[index].display(name, colours[index], problem)
+
+    def _drop(self, card: AgentCard) -> None:
+        self._list.removeWidget(card)
+        basics.discard(card)

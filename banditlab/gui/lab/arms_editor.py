@@ -1,0 +1,135 @@
+"""The editor for arms that are set one by one."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QMenu, QWidget
+
+from banditlab.bandits.arms import ARMS, Arm
+from banditlab.bandits.fixed import Arms
+from banditlab.experiment.edits import with_arms
+from banditlab.gui import theme
+from banditlab.gui.document import Document
+from banditlab.gui.lab.arm_list import ArmList
+from banditlab.gui.lab.paste_dialog import paste_means
+from banditlab.gui.widgets import basics
+from banditlab.gui.widgets.entry import Entry
+from banditlab.gui.widgets.form import Form, in_words
+
+KINDS = {kind.model_fields["kind"].default: kind for kind in ARMS}
+
+
+class ArmsEditor(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self.list = ArmList("Arms")
+        self.add_menu = QMenu()
+        for kind in ARMS:
+            basics.add_action(self.add_menu, kind.title, partial(self._add, kind))
+        self.name = Entry("Arm's name", self._rename, "name")
+        self.name.setMaxLength(200)
+        self.name.setToolTip("Click to rename")
+        self.eye = basics.button("Hide or show the arm in the plots", self._toggle_hidden, "shown")
+        self.duplicate = basics.button("Duplicate the arm", self._duplicate, "duplicate")
+        self.remove = basics.button("Remove the arm (Delete)", self._remove, "remove")
+        titles = {name: kind.title for name, kind in KINDS.items()}
+        self.kind = basics.chooser("Distribution", titles, self._change_kind)
+        self.form = Form({}, self._set)
+        self._form_for: object = None
+        self.error = basics.label(style="error", wrap=True)
+        add = basics.button("Add an arm", self.add_menu, "add", "Add arm")
+        paste = basics.button(
+            "Paste a row or a column of means", self._paste, "paste", "Paste means"
+        )
+        top = basics.row(self.name, self.eye, self.duplicate, self.remove, gap=0)
+        self._details = basics.column(top, self.kind, self.form, self.error, margin=6)
+        listing = basics.Card(
+            basics.column(self.list, basics.row(add, paste, basics.STRETCH), margin=4)
+        )
+        self.setLayout(basics.column(listing, basics.Card(self._details), gap=6))
+        keys = QKeySequence.StandardKey
+        for key, act in (keys.Delete, self._remove), (keys.Paste, self._paste):
+            QShortcut(key, self.list, act, context=Qt.ShortcutContext.WidgetShortcut)
+        self.list.selectionModel().currentChanged.connect(self._show_current)
+
+    @property
+    def _bandit(self) -> Arms:
+        bandit = self._document.experiment.bandit
+        assert isinstance(bandit, Arms)
+        return bandit
+
+    @property
+    def _arm(self) -> Arm:
+        return self._bandit.arms[self.list.current]
+
+    def refresh(self) -> None:
+        self.list.display(self._bandit.arms, self._bandit.arm_names())
+        self._show_current()
+
+    def _show_current(self) -> None:
+        arm = self._arm
+        if self._form_for != (self.list.current, arm.kind):
+            self._form_for, old = (self.list.current, arm.kind), self.form
+            self.form = Form(arm.parameters(), self._set)
+            self._details.replaceWidget(old, self.form)
+            basics.discard(old)
+        self.form.display(dict(arm))
+        self.name.display(self._bandit.arm_names()[self.list.current])
+        self.eye.setIcon(theme.icon("hidden" if arm.hidden else "shown"))
+        self.remove.setEnabled(len(self._bandit.arms) > 1)
+        basics.select(self.kind, arm.kind)
+        basics.say(self.error, "")
+
+    def _splice(self, start: int, stop: int, arms: list[Arm], gesture: object = None) -> None:
+        bandit = with_arms(self._bandit, start, stop, arms)
+        self._document.edit(self._document.experiment.but(bandit=bandit), gesture)
+
+    def _try_splice(self, start: int, stop: int, *arms: Arm) -> None:
+        try:
+            self._splice(start, stop, list(arms))
+        except ValueError as error:
+            self._show_current()
+            subject = "The bandit" if start == stop else "Its mean in a scheduled change"
+            basics.say(self.error, in_words(error, subject))
+        else:
+            self.list.select(start)
+
+    def _set(self, values: dict[str, Any], gesture: object = None) -> None:
+        self._splice(self.list.current, self.list.current + 1, [self._arm.but(**values)], gesture)
+
+    def _rename(self, text: str) -> None:
+        self._set({"name": text.strip() or None})
+        self._show_current()
+
+    def _toggle_hidden(self) -> None:
+        self._set({"hidden": not self._arm.hidden})
+
+    def _add(self, kind: type[Arm]) -> None:
+        end = len(self._bandit.arms)
+        self._try_splice(end, end, kind.around(0.5))
+
+    def _duplicate(self) -> None:
+        after, name = self.list.current + 1, self._arm.name and f"{self._arm.name[:190]} copy"
+        self._try_splice(after, after, self._arm.but(name=name))
+
+    def _remove(self) -> None:
+        if len(self._bandit.arms) > 1:
+            self._try_splice(self.list.current, self.list.current + 1)
+
+    def _change_kind(self, name: str) -> None:
+        old, kind = self._arm, KINDS[name]
+        if name != old.kind:
+            low, high = kind.mean_range
+            new = kind.around(
+                old.expected()
+                if low <= old.expected() <= high and abs(old.expected()) < 1e11
+                else 0.5
+            )
+            new = new.but(name=old.name, hidden=old.hidden)
+            self._try_splice(self.list.current, self.list.current + 1, new)
+
+    def _paste(self) -> None:
+        paste_means(self, self._document)

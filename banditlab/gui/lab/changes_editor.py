@@ -1,0 +1,108 @@
+"""The editor for drift and scheduled changes."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from banditlab.bandits.base import Change, Drift
+from banditlab.core import numerals
+from banditlab.gui.document import Document
+from banditlab.gui.widgets import basics
+from banditlab.gui.widgets.entry import Entry
+from banditlab.gui.widgets.form import Form, in_words
+
+UNCHANGED = "_"
+MOST_LISTED = 30
+
+
+class ChangesEditor(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self.drift = Form(Drift.parameters(), self._set_drift)
+        self.rows: list[tuple[QWidget, Entry, Entry]] = []
+        self._list = basics.column()
+        self._unlisted = basics.label(style="muted", wrap=True)
+        self.error = basics.label(style="error", wrap=True)
+        self.add = basics.button(
+            "Set new means from some step on", self._add, "add", "Schedule a change"
+        )
+        adding = basics.row(self.add, basics.STRETCH)
+        self.setLayout(basics.column(self.drift, self._list, self._unlisted, self.error, adding))
+
+    def refresh(self) -> None:
+        bandit = self._document.experiment.bandit
+        self.drift.display({"sd": bandit.drift.sd if bandit.drift else 0.0})
+        changes = bandit.changes[-MOST_LISTED:]
+        earlier = len(bandit.changes) - len(changes)
+        basics.say(self._unlisted, f"And {earlier:,} earlier ones." if earlier else "")
+        while len(self.rows) > len(changes):
+            basics.discard(self.rows.pop()[0])
+        while len(self.rows) < len(changes):
+            self._add_row(len(self.rows))
+        for (_, step, means), change in zip(self.rows, changes, strict=True):
+            step.display(numerals.exact(change.step))
+            if isinstance(change.means, str):
+                means.display(change.means)
+            else:
+                means.display(
+                    "  ".join(UNCHANGED if m is None else numerals.exact(m) for m in change.means)
+                )
+        basics.say(self.error, "")
+
+    def _add_row(self, row: int) -> None:
+        step = Entry("Step of the change", partial(self._typed, row, "step"))
+        step.setFixedWidth(self.fontMetrics().horizontalAdvance("000,000") + 10)
+        means = Entry("New means", partial(self._typed, row, "means"))
+        means.setMaxLength(10**6)
+        means.setToolTip(
+            f"One mean for each arm; {UNCHANGED} leaves an arm alone. A testbed also takes redraw."
+        )
+        remove = basics.button("Remove the change", partial(self._typed, row, None, ""), "remove")
+        widget = basics.holder(basics.row(basics.label("at"), step, means, remove))
+        self._list.addWidget(widget)
+        self.rows.append((widget, step, means))
+
+    def _set(self, gesture: object = None, **values: Any) -> None:
+        experiment = self._document.experiment
+        self._document.edit(experiment.but(bandit=experiment.bandit.but(**values)), gesture)
+
+    def _set_drift(self, values: dict[str, Any], gesture: object) -> None:
+        self._set(gesture, drift=Drift(**values) if values["sd"] else None)
+
+    def _add(self) -> None:
+        experiment = self._document.experiment
+        bandit = experiment.bandit
+        step = (
+            max((change.step for change in bandit.changes), default=0) + experiment.steps + 1
+        ) // 2
+        try:
+            self._set(changes=[*bandit.changes, Change(step=step, means=bandit.example_change())])
+        except ValueError as error:
+            basics.say(self.error, in_words(error, "The schedule"))
+
+    def _typed(self, row: int, key: str | None, text: str) -> None:
+        changes = list(self._document.experiment.bandit.changes)
+        index = len(changes) - len(self.rows) + row
+        try:
+            if key is None:
+                del changes[index]
+            else:
+                value = numerals.read_whole(text) if key == "step" else _read_means(text)
+                changes[index] = changes[index].but(**{key: value})
+            self._set(changes=changes)
+        except ValueError as error:
+            basics.say(self.error, in_words(error))
+        else:
+            self.refresh()
+
+
+def _read_means(text: str) -> str | list[float | None]:
+    if text.strip().lower() == "redraw":
+        return "redraw"
+    entries = numerals.split_row(text)
+    return [
+        None if entry in (UNCHANGED, "-", "null") else numerals.read_number(entry)
+        for entry in entries
+    ]

@@ -1,0 +1,70 @@
+"""Makes arms from pasted means, with a preview."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QPlainTextEdit, QWidget
+
+from banditlab.bandits.arms import Arm, Bernoulli, Constant, Exponential, Gaussian, Poisson
+from banditlab.bandits.fixed import Arms
+from banditlab.core.numerals import brief
+from banditlab.files.means import read_means
+from banditlab.gui.document import Document
+from banditlab.gui.widgets import basics
+from banditlab.gui.widgets.form import in_words
+
+KINDS: dict[str, type[Arm]] = {
+    k.title: k for k in (Bernoulli, Gaussian, Exponential, Poisson, Constant)
+}
+Button = QDialogButtonBox.StandardButton
+
+
+class PasteDialog(QDialog):
+    def __init__(self, parent: QWidget, document: Document, text: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Paste means")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._document = document
+        self._arms: list[Arm] = []
+        self.text = basics.named(QPlainTextEdit(tabChangesFocus=True), "Means")
+        self.text.setPlaceholderText("0.2  0.5  0.75")
+        choices = {"": "Bernoulli if all are from 0 to 1, else Gaussian"} | {k: k for k in KINDS}
+        self.kind = basics.chooser("Distribution", choices, lambda _: self._preview())
+        self.verdict = basics.label(wrap=True)
+        self.buttons = QDialogButtonBox(Button.Ok | Button.Cancel)
+        self.buttons.button(Button.Ok).setText("Replace the arms")
+        self.buttons.accepted.connect(self._replace)
+        self.buttons.rejected.connect(self.reject)
+        intro = basics.label("One row or one column of means, typed or from a spreadsheet:")
+        self.setLayout(
+            basics.column(intro, self.text, self.kind, self.verdict, self.buttons, margin=12, gap=8)
+        )
+        self.text.setPlainText(text[:500_000])
+        self.text.textChanged.connect(self._preview)
+        self._preview()
+        if self._arms:
+            self.buttons.button(Button.Ok).setFocus()
+
+    def _preview(self) -> None:
+        self._arms = []
+        try:
+            means = read_means(self.text.toPlainText())
+            chances = all(0 <= mean <= 1 for mean in means)
+            kind = KINDS.get(self.kind.currentData()) or (Bernoulli if chances else Gaussian)
+            self._arms = [kind.around(mean) for mean in means]
+        except ValueError as error:
+            self.verdict.setText(in_words(error, "Each mean"))
+        else:
+            first = ";  ".join(brief(mean, 6) for mean in means[:5]) + ("; …" if means[5:] else "")
+            self.verdict.setText(
+                f"{len(means):,} {kind.title} arm{'s' * (len(means) > 1)}: {first}"
+            )
+        self.buttons.button(Button.Ok).setEnabled(bool(self._arms))
+
+    def _replace(self) -> None:
+        experiment = self._document.experiment
+        bandit = Arms.model_validate({"arms": self._arms, "drift": experiment.bandit.drift})
+        self._document.edit(experiment.but(bandit=bandit))
+        self.accept()
+
+
+def paste_means(parent: QWidget, document: Document) -> None:
+    PasteDialog(parent.window(), document, QApplication.clipboard().text()).open()

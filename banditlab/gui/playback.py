@@ -1,0 +1,148 @@
+"""Run, pause, step and reset, and keeping the results true to the open experiment."""
+
+import math
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from banditlab.engine.results import Results
+from banditlab.experiment.errors import InputError
+from banditlab.gui.document import Document
+from banditlab.gui.runner import Order, Report, Runner
+
+FASTEST = 100  # the speed's scale runs from 0, one pull a second, to this, flat out
+USUAL_SPEED = 50
+USUAL_SECONDS = 7
+WHAT_IF_WAIT = 0.04  # seconds; a quick what-if lands with its edit, so no curve flickers
+TO_THE_END = 2**62
+
+
+def steps_a_second(speed: int, steps: int) -> float:
+    """The middle of the scale shows a whole run in `USUAL_SECONDS`, whatever its length."""
+    if speed >= FASTEST:
+        return math.inf
+    usual = max(1.0, steps / USUAL_SECONDS)
+    if speed <= USUAL_SPEED:
+        return math.pow(usual, speed / USUAL_SPEED)
+    return usual * math.pow(30, (speed - USUAL_SPEED) / (FASTEST - USUAL_SPEED))
+
+
+class Playback(QObject):
+    updated = Signal()
+    failed = Signal(str)
+
+    def __init__(self, document: Document, parent: QObject) -> None:
+        super().__init__(parent)
+        self.results = Results.empty(document.experiment)
+        self.running = False
+        self.speed = USUAL_SPEED
+        self.seconds = 0.0  # that these results took to simulate
+        self._document = document
+        self._reach, self._epoch = 0, 0
+        self._order: Order | None = None
+        self._seen: Report | None = None
+        self._runner = Runner(self)
+        self._timer = QTimer(self, interval=16, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._poll)
+        document.changed.connect(self._follow_edit)
+
+    @property
+    def busy(self) -> bool:
+        """Whether more results are on their way."""
+        return self._order is not None
+
+    @property
+    def preparing(self) -> bool:
+        return self.busy and not self._runner.ready
+
+    def start(self) -> None:
+        """Start the thread, which compiles kernels until there is something to run."""
+        if not self._runner.isFinished():
+            self._runner.start()
+
+    def stop(self) -> None:
+        self._timer.stop()
+        self._runner.stop()
+
+    def run_or_pause(self) -> None:
+        if self.running or self.busy:
+            self.running, self._reach = False, self.results.clock
+            self._send(level=False)
+            return
+        if self.results.finished:
+            self.reset()
+        self.running = True
+        self._send()
+
+    def step(self) -> None:
+        if not self.results.finished:
+            self.running, self._reach = False, max(self._reach, self.results.clock) + 1
+            self._send()
+
+    def reset(self) -> None:
+        self.adopt(Results.empty(self._document.experiment))
+
+    def adopt(self, results: Results) -> None:
+        """Show these results, and forget all others."""
+        self.results, self.running, self.seconds = results, False, 0.0
+        self._reach = TO_THE_END if results.finished else results.clock
+        self._epoch += 1
+        self._halt()
+
+    def set_speed(self, speed: int) -> None:
+        self.speed = speed
+        if self.running:
+            self._send()
+
+    def _follow_edit(self) -> None:
+        experiment = self._document.experiment
+        if experiment is self.results.experiment:
+            return
+        if self._reach != TO_THE_END:  # come back to the same step under the new settings
+            self._reach = max(self._reach, self.results.clock)
+            if self._reach >= self.results.experiment.steps:
+                self._reach = TO_THE_END if self.running else self._reach
+        self.results = self.results.under(experiment)
+        if experiment.objections() or not (self._reach or self.running):
+            self.running = False
+            self._halt()
+        else:
+            self._send()
+
+    def _halt(self) -> None:
+        self._runner.send(Order(self.results, None, 0, self._epoch))
+        self._order = None
+        self.updated.emit()
+
+    def _send(self, level: bool = True) -> None:
+        if not level and any(not o or o.clock != self.results.clock for o in self.results.outcomes):
+            self._halt()  # cancels a what-if that is catching up
+            return
+        pace = steps_a_second(self.speed, self.results.experiment.steps) if self.running else 0
+        self._order = Order(self.results, self._reach, pace, self._epoch)
+        self._runner.send(self._order)
+        self.start()
+        self._timer.start()
+        if not self.running and self._runner.ready:
+            self._runner.wait_until_done(WHAT_IF_WAIT)
+        if not self._poll():
+            self.updated.emit()
+
+    def _poll(self) -> bool:
+        """Take up the latest report, if it answers the latest order."""
+        report = self._runner.report
+        if self._order is None:
+            self._timer.stop()
+        if report is None or report is self._seen or report.order is not self._order:
+            return False
+        self._seen, self.results, self.seconds = report, report.results, report.seconds
+        if report.done:
+            self._order, self.running = None, False
+            self._reach = TO_THE_END if self.results.finished else self.results.clock
+        self.updated.emit()
+        if isinstance(report.error, InputError):
+            self.failed.emit(str(report.error))
+        elif isinstance(report.error, MemoryError):
+            self.failed.emit("There is not enough free memory. Try fewer runs, arms or agents.")
+        elif report.error:
+            raise report.error
+        return True

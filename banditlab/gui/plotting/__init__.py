@@ -1,0 +1,1 @@
+"""Draws `banditlab.plots` charts on screen."""

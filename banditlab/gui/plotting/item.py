@@ -1,0 +1,170 @@
+"""Paints a whole chart as one item.
+
+One pyqtgraph item for each curve and band draws a few frames a second. Painting in pixels,
+from thinned data, is what keeps the plots live.
+"""
+
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF, QTransform
+
+from banditlab.core.kernel import FloatArray
+from banditlab.gui import theme
+from banditlab.gui.plotting.markers import draw_markers
+from banditlab.plots import thinning
+from banditlab.plots.chart import Bars, Chart, Framing, Levels, Line, Points, Series
+
+FAR = 1e5  # pixels; Qt's rasteriser overflows beyond about this
+MARKER_SPACING = 110
+AA = QPainter.RenderHint.Antialiasing
+
+
+def _polygon(x: FloatArray, y: FloatArray) -> QPolygonF:
+    polygon: QPolygonF = pg.functions.create_qpolygonf(len(x))
+    pg.functions.ndarray_from_qpolygonf(polygon)[:] = np.column_stack([x, y])
+    return polygon
+
+
+class ChartItem(pg.GraphicsObject):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__()
+        self.chart: Chart | None = None
+        self.framing = Framing()
+        self.grid: list[float] = []
+        self._to_pixels, self._frame, self._scale = QTransform(), QRectF(), 1.0
+        self._segments = PrimitiveArray(QLineF, 4)
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(self.viewRect() or QRectF())
+
+    def viewRangeChanged(self) -> None:
+        self.prepareGeometryChange()
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        if self.chart is None:
+            return
+        self._to_pixels = painter.transform()
+        self._frame = frame = self._to_pixels.mapRect(self.boundingRect())
+        self._scale = self.getViewWidget().fontMetrics().height() / 15  # larger text, thicker lines
+        painter.resetTransform()
+        painter.setFont(self.getViewWidget().font())
+        rule = QColor(theme.colours().border)
+        rule.setAlpha(110)
+        painter.setPen(rule)
+        for y in self._y(np.array(self.grid)).round().tolist():
+            painter.drawLine(QLineF(frame.left(), y, frame.right(), y))
+        painter.setPen(QPen(theme.ink("faint"), 1, Qt.PenStyle.DotLine))
+        for x in np.unique(self._x(np.array(self.chart.events, float)).round()).tolist():
+            painter.drawLine(QLineF(x, frame.top(), x, frame.bottom()))
+        lines = [series for series in self.chart.series if isinstance(series, Line)]
+        for line in lines:
+            self._band(painter, line)
+        painter.setRenderHint(AA)
+        for place, series in enumerate(self.chart.series):
+            self._series(painter, series, place / len(self.chart.series))
+        self._end_labels(painter, [line for line in lines if line.named_at_end])
+
+    def _x(self, values: FloatArray) -> FloatArray:
+        t = self._to_pixels
+        return _in_pixels(values, self.framing.log_x, t.m11(), t.dx())
+
+    def _y(self, values: FloatArray) -> FloatArray:
+        t = self._to_pixels
+        return _in_pixels(values, self.framing.log_y, t.m22(), t.dy())
+
+    def _visible(self, series: Series) -> tuple[FloatArray, slice]:
+        x = self._x(series.x)
+        part = thinning.in_view(x, self._frame.left(), self._frame.right())
+        return x[part], part
+
+    def _band(self, painter: QPainter, line: Line) -> None:
+        x, part = self._visible(line)
+        if line.margin is None or len(x) < 2:
+            return
+        margin = np.nan_to_num(line.margin[part])
+        top, bottom = self._y(line.y[part] + margin), self._y(line.y[part] - margin)
+        colour = theme.ink(line.ink)
+        colour.setAlpha(55)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colour)
+        painter.drawPolygon(_polygon(*thinning.thin_band(x, top, bottom)))
+
+    def _series(self, painter: QPainter, series: Series, phase: float) -> None:
+        x, part = self._visible(series)
+        if not len(x):
+            return
+        y, colour = self._y(series.y[part]), theme.ink(series.ink)
+        if isinstance(series, Line):
+            self._line(painter, series, *thinning.thin_line(x, y), phase)
+        elif isinstance(series, Points) and series.small:
+            self._strokes(painter, QPen(colour, 2 * self._scale), x - 0.1, y, x + 0.1, y)
+        elif isinstance(series, Points):
+            draw_markers(painter, series.ink, list(zip(x, y, strict=True)), 3.5 * self._scale)
+        elif isinstance(series, Levels | Bars):
+            left, right = (self._x(series.x[part] + side * series.width / 2) for side in (-1, 1))
+            if isinstance(series, Levels):
+                self._strokes(painter, QPen(colour, 1.5 * self._scale), left, y, right, y)
+                return
+            base = float(self._y(np.zeros(1))[0])
+            for corners in zip(left, y, right, strict=True):
+                bar = QRectF(QPointF(*corners[:2]), QPointF(corners[2], base))
+                painter.fillRect(bar.normalized(), colour)
+
+    def _strokes(self, painter: QPainter, pen: QPen, *ends: FloatArray) -> None:
+        """Separate segments, which Qt draws many times faster than one wide polyline."""
+        self._segments.resize(len(ends[0]))
+        self._segments.ndarray()[:] = np.column_stack(ends)
+        painter.setPen(pen)
+        painter.drawLines(*self._segments.drawargs())
+
+    def _line(
+        self, painter: QPainter, line: Line, x: FloatArray, y: FloatArray, phase: float
+    ) -> None:
+        colour = theme.ink(line.ink)
+        if line.dashed:
+            painter.setPen(QPen(colour, 1, Qt.PenStyle.DashLine))
+            painter.drawPolyline(_polygon(x, y))
+            return
+        # A curve that is mostly noise would be a blot at full width.
+        noisy = np.abs(np.diff(y)).sum() > 8 * (self._frame.width() + self._frame.height())
+        if noisy:
+            painter.setPen(QPen(colour, 0))
+            painter.drawPolyline(_polygon(x, y))
+        elif len(x) > 1:
+            self._strokes(painter, QPen(colour, 1.7 * self._scale), x[:-1], y[:-1], x[1:], y[1:])
+        if len(x) == 1 or (isinstance(line.ink, int) and not line.named_at_end):
+            spacing = MARKER_SPACING * self._scale
+            spots = np.arange(self._frame.left() + spacing * (phase + 0.3), x[-1], spacing)
+            spots = np.append(spots[spots > x[0]], x[-1])
+            places = list(zip(spots, np.interp(spots, x, y), strict=True))
+            draw_markers(painter, line.ink, places, 3.3 * self._scale)
+
+    def _end_labels(self, painter: QPainter, lines: list[Line]) -> None:
+        """Names beside the ends of lines, leaving out any that would overlap."""
+        metrics, taken = painter.fontMetrics(), list[QRectF]()
+        backing = QColor(theme.colours().card)
+        backing.setAlpha(215)
+        for line in lines:
+            x, part = self._visible(line)
+            if not len(x):
+                continue
+            text = metrics.elidedText(line.label, Qt.TextElideMode.ElideRight, 90)
+            box = QRectF(0, 0, metrics.horizontalAdvance(text) + 6, metrics.ascent())
+            left = min(x[-1] + 2, self._frame.right() - box.width())
+            box.translate(left, float(self._y(line.y[part][-1:])[0]) - box.height() / 2)
+            if not any(box.intersects(other) for other in taken):
+                taken.append(box)
+                painter.fillRect(box, backing)
+                painter.setPen(theme.ink(line.ink))
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
+
+
+def _in_pixels(values: FloatArray, log: bool, scale: float, offset: float) -> FloatArray:
+    """On a log axis, zero and less lie far off its low end."""
+    if log:
+        values = np.log10(np.maximum(values, 1e-300))
+    return np.clip(values * scale + offset, -FAR, FAR)

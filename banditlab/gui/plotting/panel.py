@@ -1,0 +1,55 @@
+"""A card that holds a chart, with its title and its options."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QMenu, QWidget
+
+from banditlab.gui import theme
+from banditlab.gui.plotting.view import ChartView
+from banditlab.gui.widgets import basics
+
+
+class ChartPanel(basics.Card):
+    enlarge_requested = Signal()
+
+    def __init__(self, *heading: QWidget) -> None:
+        super().__init__()
+        self.view = view = ChartView()
+        self.menu = menu = QMenu()
+        self._log_x = basics.add_action(menu, "Log &X Axis", self._set_scales)
+        self._log_y = basics.add_action(menu, "Log &Y Axis", self._set_scales)
+        self._log_x.setCheckable(True)
+        self._log_y.setCheckable(True)
+        self._show_all = basics.button(
+            "Undo the zoom", self._unzoom, text="Show all", style="muted"
+        )
+        self.enlarge = basics.button(
+            "Enlarge or restore the plot", self.enlarge_requested.emit, "enlarge"
+        )
+        options = basics.button("Plot options", menu, "more")
+        top = basics.row(*heading, basics.STRETCH, self._show_all, self.enlarge, options, gap=2)
+        self.setLayout(basics.column(top, view, margin=4, gap=0))
+        view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        view.customContextMenuRequested.connect(lambda at: menu.popup(view.mapToGlobal(at)))
+        view.double_clicked.connect(self.enlarge_requested)
+        view.reframed.connect(self._follow_framing)
+        menu.aboutToShow.connect(self._follow_framing)
+        self._follow_framing()
+
+    def set_enlarged(self, enlarged: bool) -> None:
+        self.enlarge.setIcon(theme.icon("shrink" if enlarged else "enlarge"))
+
+    def _set_scales(self) -> None:
+        log_x, log_y = self._log_x.isChecked(), self._log_y.isChecked()
+        self.view.reframe(replace(self.view.framing, log_x=log_x, log_y=log_y, zoom=None))
+
+    def _unzoom(self) -> None:
+        self.view.reframe(replace(self.view.framing, zoom=None))
+
+    def _follow_framing(self) -> None:
+        framing = self.view.framing
+        self._log_x.setChecked(framing.log_x)
+        self._log_y.setChecked(framing.log_y)
+        self._log_x.setEnabled(self.view.chart.x.names is None)
+        self._show_all.setVisible(framing.zoom is not None)

@@ -1,0 +1,250 @@
+"""A chart on screen, with axes, zoom and a read-out."""
+
+import html
+import math
+from dataclasses import replace
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QHideEvent, QKeyEvent, QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QLabel, QWidget
+
+from banditlab.gui import theme
+from banditlab.gui.plotting.item import ChartItem
+from banditlab.plots import scales
+from banditlab.plots.chart import Axis, Chart, Framing
+from banditlab.plots.readout import read_out
+
+MOST_READOUT_ROWS = 12
+ZOOM_KEYS = {Qt.Key.Key_Plus: 0.7, Qt.Key.Key_Equal: 0.7, Qt.Key.Key_Minus: 1 / 0.7}
+
+
+def _on_axis(value: float, log: bool) -> float:
+    return math.log10(value) if log else value
+
+
+def _in_data(position: float, log: bool) -> float:
+    return math.pow(10, min(max(position, -200), 200)) if log else position
+
+
+class ChartView(pg.GraphicsView):  # type: ignore[misc]
+    double_clicked = Signal()
+    clicked = Signal(float, float)  # in data units
+    reframed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(background=None)
+        self.chart = Chart("", Axis(""), Axis(""))
+        self.framing = Framing()
+        self._laid_out: object = None
+        self._pointer: QPoint | None = None
+        self._pressed_at = QPoint()
+        self.box = pg.ViewBox(enableMenu=False, defaultPadding=0)
+        self.box.disableAutoRange()
+        self.box.sigRangeChangedManually.connect(self._zoomed)
+        self.item = ChartItem()
+        self.box.addItem(self.item, ignoreBounds=True)
+        self._axes = [
+            pg.AxisItem(side, linkView=self.box, maxTickLength=4) for side in ("bottom", "left")
+        ]
+        # A bare layout, because pyqtgraph's PlotItem builds menus and buttons that slow start-up.
+        layout = pg.GraphicsLayout()
+        layout.setContentsMargins(4, 8, 24, 2)
+        layout.setSpacing(0)
+        layout.addItem(self._axes[1], 0, 0)
+        layout.addItem(self.box, 0, 1)
+        layout.addItem(self._axes[0], 1, 1)
+        self.setCentralItem(layout)
+        self.setMinimumSize(160, 110)
+        self._cursor = QWidget(self)
+        self._cursor.setStyleSheet("background: #80878E96")
+        self.readout = QLabel(self, textFormat=Qt.TextFormat.RichText)
+        self.readout.setObjectName("readout")
+        for overlay in self._cursor, self.readout:
+            overlay.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+            overlay.hide()
+
+    def display(self, chart: Chart) -> None:
+        if (chart.x, chart.y.label) != (self.chart.x, self.chart.y.label):  # another subject
+            log_x = self.framing.log_x and chart.x.names is None
+            self.framing = replace(self.framing, zoom=None, log_x=log_x)
+            self.reframed.emit()
+        self.chart = chart
+        self.setAccessibleName(chart.title)
+        self._redraw()
+
+    def reframe(self, framing: Framing) -> None:
+        self.framing = framing
+        self._redraw()
+        self.reframed.emit()
+
+    def _zoomed(self, *_: Any) -> None:
+        logs, zoom = (self.framing.log_x, self.framing.log_y), []
+        for (low, high), log in zip(self.box.viewRange(), logs, strict=True):
+            low, high = _in_data(low, log), _in_data(high, log)
+            if not max(abs(low), abs(high), 1e-100) * 1e-12 < high - low < 1e100:
+                self._laid_out = None  # too near or too far for floating point: stay put
+                return self._redraw()
+            zoom.append((low, high))
+        return self.reframe(replace(self.framing, zoom=(zoom[0], zoom[1])))
+
+    def _redraw(self) -> None:
+        self.item.chart, self.item.framing = self.chart, self.framing
+        spans = scales.spans(self.chart, self.framing)
+        layout = (
+            spans,
+            self.framing,
+            self.chart.x,
+            self.chart.y,
+            self.size(),
+            self.font(),
+            theme.colours(),
+        )
+        if layout != self._laid_out:
+            self._laid_out = layout
+            self._lay_out(*spans)
+        self.item.update()
+        self._read_out()
+
+    def _lay_out(self, x_span: scales.Span, y_span: scales.Span) -> None:
+        metrics, chart, framing = self.fontMetrics(), self.chart, self.framing
+        line, room = metrics.height(), max(40, self.width() - 70)
+        if chart.x.names is None:
+            widest = metrics.horizontalAdvance(f"{min(abs(x_span[1]), 1e6):,.0f}") + 2 * line
+        else:
+            longest = max(map(metrics.horizontalAdvance, chart.x.names), default=0)
+            widest = min(longest, 2 * line) + 6
+        x_ticks = scales.ticks(
+            chart.x, x_span, framing.log_x, max(2, min(room // widest, 40 if chart.x.names else 10))
+        )
+        if chart.x.names is not None:
+            each = room // max(1, len(x_ticks)) - 4
+            x_ticks = [
+                (x, metrics.elidedText(name, Qt.TextElideMode.ElideRight, max(each, widest)))
+                for x, name in x_ticks
+            ]
+        y_ticks = scales.ticks(
+            chart.y, y_span, framing.log_y, max(2, min(10, self.height() // (2 * line) - 1))
+        )
+        self.setBackground(theme.colours().card)
+        self.item.grid = [y for y, _ in y_ticks]
+        self._dress(self._axes[0], chart.x.label, x_ticks, framing.log_x)
+        self._dress(self._axes[1], chart.y.label, y_ticks, framing.log_y)
+        self._axes[0].setHeight(2 * line + 10)
+        text_width = max((metrics.horizontalAdvance(text) for _, text in y_ticks), default=0)
+        self._axes[1].setWidth(max(text_width, 2 * line) + line + 14)
+        self.box.setRange(
+            xRange=[_on_axis(end, framing.log_x) for end in x_span],
+            yRange=[_on_axis(end, framing.log_y) for end in y_span],
+            padding=0,
+        )
+
+    def _dress(self, axis: Any, label: str, ticks: list[tuple[float, str]], log: bool) -> None:
+        colours = theme.colours()
+        axis.enableAutoSIPrefix(False)
+        axis.setPen(QColor(colours.border))
+        axis.setTextPen(QColor(colours.muted))
+        axis.setStyle(tickFont=self.font(), hideOverlappingLabels=60, tickTextOffset=3)
+        axis.label.setFont(self.font())
+        axis.setLabel(html.escape(label), color=colours.muted)
+        axis.setTicks([[(_on_axis(value, log), text) for value, text in ticks]])
+
+    def _data_at(self, pixel: QPoint) -> tuple[float, float] | None:
+        if not self.box.sceneBoundingRect().contains(QPointF(pixel)):
+            return None
+        place = self.box.mapSceneToView(QPointF(pixel))
+        return _in_data(place.x(), self.framing.log_x), _in_data(place.y(), self.framing.log_y)
+
+    def _read_out(self) -> None:
+        place = self._pointer and self._data_at(self._pointer)
+        found = read_out(self.chart, place[0]) if place else None
+        self._cursor.setVisible(bool(found))
+        self.readout.setVisible(bool(found))
+        if not found or not self._pointer:
+            return
+        rows = "".join(
+            f"<tr><td style='color: {theme.ink(ink).name()}'>■&nbsp;</td>"
+            f"<td>{html.escape(name[:32])}&nbsp;&nbsp;</td><td align=right>{value}</td></tr>"
+            for ink, name, value in found.rows[:MOST_READOUT_ROWS]
+        )
+        self.readout.setText(f"<b>{html.escape(found.heading[:60])}</b><table>{rows}</table>")
+        self.readout.adjustSize()
+        frame: QRectF = self.box.sceneBoundingRect()
+        on_axis = _on_axis(
+            max(found.x, 1e-300) if self.framing.log_x else found.x, self.framing.log_x
+        )
+        x = int(
+            min(max(self.box.mapViewToScene(QPointF(on_axis, 0)).x(), frame.left()), frame.right())
+        )
+        self._cursor.setGeometry(x, int(frame.top()), 1, int(frame.height()))
+        self._place_readout(QPoint(x, self._pointer.y()))
+
+    def _place_readout(self, anchor: QPoint) -> None:
+        """It belongs to the window, so that it can hang outside the plot and cover less of it."""
+        window = self.window()
+        if self.readout.parent() is not window:
+            self.readout.setParent(window)
+            self.destroyed.connect(self.readout.deleteLater)
+        anchor, size = self.mapTo(window, anchor), self.readout.size()
+        fits = anchor.x() + 14 + size.width() < window.width()
+        left = anchor.x() + 14 if fits else anchor.x() - 14 - size.width()
+        self.readout.move(left, min(anchor.y() + 18, window.height() - size.height()))
+        self.readout.raise_()
+        self.readout.show()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._pointer = None
+        self._read_out()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        self._pointer = None if event.buttons() else event.position().toPoint()
+        self._read_out()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        super().leaveEvent(event)
+        self._pointer = None
+        self._read_out()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        self._pressed_at = event.position().toPoint()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        pixel = event.position().toPoint()
+        if (pixel - self._pressed_at).manhattanLength() < 4 and (place := self._data_at(pixel)):
+            self.clicked.emit(*place)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self._pressed_at = QPoint(-99, -99)
+        self.double_clicked.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """+ and - zoom, 0 shows everything, the arrows move the read-out, and Enter enlarges."""
+        key, frame = Qt.Key(event.key()), self.box.sceneBoundingRect().toRect()
+        if key in ZOOM_KEYS:
+            centre = self.box.mapSceneToView(QPointF(self._pointer or frame.center()))
+            self.box.scaleBy((ZOOM_KEYS[key],) * 2, centre)
+            self._zoomed()
+        elif key == Qt.Key.Key_0:
+            self.reframe(replace(self.framing, zoom=None))
+        elif key in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+            x = (self._pointer or frame.center()).x() + (8 if key == Qt.Key.Key_Right else -8)
+            self._pointer = QPoint(min(max(x, frame.left() + 1), frame.right()), frame.center().y())
+            self._read_out()
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.double_clicked.emit()
+        else:
+            event.ignore()
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if event is not None:  # pyqtgraph calls this with None while it is being built
+            self._redraw()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange) and self.isVisible():
+            self._redraw()

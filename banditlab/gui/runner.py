@@ -1,0 +1,138 @@
+"""The thread that drives the engine.
+
+Signals would queue up faster than plots can be drawn. Instead each side leaves its latest
+message, an `Order` or a `Report`, for the other to pick up.
+"""
+
+import gc
+import math
+import threading
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QThread
+
+from banditlab.engine.results import Results
+
+if TYPE_CHECKING:
+    from banditlab.engine.job import Job
+
+TICK_SECONDS = 1 / 100
+REMEMBERED_BYTES = 50e6  # of earlier results, so that undoing an edit recomputes nothing
+
+
+@dataclass(frozen=True, eq=False)
+class Order:
+    start: Results
+    reach: int | None  # the clock to get to at full speed; None to do nothing
+    pace: float  # steps a second from there on; 0 stops
+    epoch: int  # work from an earlier epoch is forgotten
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    order: Order
+    results: Results
+    done: bool
+    seconds: float = 0.0  # spent simulating in this epoch
+    error: Exception | None = None
+
+
+class Runner(QThread):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.report: Report | None = None
+        self.ready = False  # whether the first kernels are loaded
+        self._order: Order | None = None
+        self._stopping = False
+        self._mail = threading.Condition()
+        self._jobs: dict[str, Job] = {}
+        self._epoch, self._seconds = -1, 0.0
+
+    def send(self, order: Order) -> None:
+        with self._mail:
+            self._order = order
+            self._mail.notify_all()
+
+    def wait_until_done(self, seconds: float) -> None:
+        def done() -> bool:
+            return bool(self.report and self.report.order is self._order and self.report.done)
+
+        with self._mail:
+            self._mail.wait_for(done, seconds)
+
+    def stop(self) -> None:
+        with self._mail:
+            self._stopping = True
+            self._mail.notify_all()
+        self.wait()
+
+    def run(self) -> None:
+        from banditlab.engine.warm_up import warm_up  # imports numba, behind the open window
+
+        chores = warm_up()
+        handled = None
+        while not self._stopping:
+            order = self._order
+            if order is not handled and order is not None:
+                handled = order
+                self._obey(order)
+            elif next(chores, False):
+                self.ready = True
+                gc.freeze()  # the compiler's objects live for good, and would slow every collection
+            else:
+                self._sleep(handled, None)
+
+    def _sleep(self, order: Order | None, seconds: float | None) -> None:
+        with self._mail:
+            self._mail.wait_for(lambda: self._stopping or self._order is not order, seconds)
+
+    def _obey(self, order: Order) -> None:
+        results, error = order.start, None
+        try:
+            for results in self._simulate(order):
+                self.report, self.ready = Report(order, results, False, self._seconds), True
+                if self._stopping or self._order is not order:
+                    return
+        except Exception as failure:  # raised again on the window's thread
+            self._jobs.clear()
+            error = failure
+        with self._mail:
+            self.report = Report(order, results, True, self._seconds, error)
+            self._mail.notify_all()
+
+    def _simulate(self, order: Order) -> Iterator[Results]:
+        from banditlab.engine.simulation import Simulation
+
+        if order.epoch != self._epoch:
+            self._jobs, self._epoch, self._seconds = {}, order.epoch, 0.0
+        if order.reach is None:
+            return
+        simulation = Simulation(order.start, earlier=self._jobs)
+        self._remember(simulation.jobs)
+        plan = simulation.plan
+        goal = float(max(order.reach, *(job.clock for job in simulation.jobs.values())))
+        last_tick = time.perf_counter()
+        yield simulation.results()
+        while simulation.clock < (plan.end if order.pace else min(goal, plan.end)):
+            now = time.perf_counter()
+            if order.pace == math.inf or (order.pace and simulation.clock >= plan.experiment.steps):
+                goal = plan.end  # later cohorts only sharpen the curves, so they need no pacing
+            elif simulation.clock >= int(goal):
+                goal = min(goal + order.pace * min(now - last_tick, 0.1), plan.end)
+                last_tick = now
+            simulation.advance(int(goal))
+            self._seconds += time.perf_counter() - now
+            yield simulation.results()
+            if order.pace and int(goal) <= simulation.clock < plan.end:
+                self._sleep(order, TICK_SECONDS - (time.perf_counter() - now))
+
+    def _remember(self, current: dict[str, "Job"]) -> None:
+        kept, size = {}, 0
+        for fingerprint, job in reversed(self._jobs.items()):
+            size += job.nbytes
+            if size < REMEMBERED_BYTES and fingerprint not in current:
+                kept[fingerprint] = job
+        self._jobs = dict(reversed(kept.items())) | current

@@ -1,0 +1,130 @@
+"""Colours and icons, light and dark."""
+
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QApplication
+
+from banditlab.plots.chart import Ink, colour_of
+
+RESOURCES = files("banditlab_resources")
+CHOICES = {"system": "Follow the &System", "light": "&Light", "dark": "&Dark"}
+
+
+class Colours(NamedTuple):
+    window: str
+    card: str
+    field: str
+    border: str
+    text: str
+    muted: str
+    accent: str
+    error: str
+
+
+LIGHT = Colours(
+    "#F1F3F5", "#FFFFFF", "#FFFFFF", "#D3D8DE", "#202428", "#5C646C", "#0B66B2", "#B3261E"
+)
+DARK = Colours(
+    "#1A1D21", "#25292E", "#1D2024", "#41474E", "#E8EAED", "#A5ADB5", "#2C77C2", "#FF9C94"
+)
+
+STYLE = """
+QFrame#card {{ background: {card}; border: 1px solid {border}; border-radius: 6px; }}
+QFrame#banner {{ background: {card}; border: 1px solid {accent}; border-radius: 6px; }}
+QLabel#heading {{ font-weight: 600; }}
+QLabel#muted {{ color: {muted}; }}
+QLabel#error {{ color: {error}; }}
+QLabel#readout {{ background: {card}; border: 1px solid {border};
+    border-radius: 4px; padding: 4px; }}
+QLineEdit {{ background: {field}; border: 1px solid {border};
+    border-radius: 4px; padding: 2px 3px; }}
+QLineEdit#name {{ background: transparent; border-color: transparent; font-weight: 600; }}
+QLineEdit#name:hover {{ border-color: {border}; }}
+QLineEdit:focus, QLineEdit#name:focus {{ border-color: {accent}; }}
+QToolButton {{ border: 1px solid transparent; border-radius: 4px; padding: 3px; }}
+QToolButton:hover {{ background: {border}; }}
+QToolButton:focus {{ border-color: {accent}; }}
+QToolButton::menu-indicator {{ image: none; }}
+QToolButton#primary {{ background: {accent}; color: white; font-weight: 600; padding: 4px 10px; }}
+QToolButton#primary:focus {{ border-color: {text}; }}
+QToolButton#primary:disabled {{ background: {border}; color: {muted}; }}
+QToolButton#heading {{ font-weight: 600; }}
+QToolButton#muted {{ color: {muted}; padding: 0px; }}
+QHeaderView::section {{ background: {card}; color: {muted}; border: none;
+    border-bottom: 1px solid {border}; padding: 2px 6px; }}
+QTableView, QListView#plain {{ background: {card}; border: none; }}
+QSplitter::handle {{ background: transparent; }}
+QProgressBar#thin {{ border: none; background: {border}; border-radius: 3px; max-height: 6px; }}
+QProgressBar#thin::chunk {{ background: {accent}; border-radius: 3px; }}
+QStatusBar::item {{ border: none; }}
+"""
+
+
+def is_dark() -> bool:
+    return QApplication.palette().window().color().lightness() < 128
+
+
+def colours() -> Colours:
+    return DARK if is_dark() else LIGHT
+
+
+def ink(which: Ink) -> QColor:
+    return QColor(colour_of(which, is_dark()))
+
+
+def apply(choice: str) -> None:
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    c = DARK if choice == "dark" or (choice != "light" and system_is_dark) else LIGHT
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(c.card), QColor(c.window))
+    for roles, colour in (
+        ((role.WindowText, role.Text, role.ButtonText, role.ToolTipText), c.text),
+        ((role.Base, role.ToolTipBase), c.card),
+        ((role.AlternateBase,), c.window),
+        ((role.Highlight, role.Accent), c.accent),
+        ((role.Link,), colour_of(0, c is DARK)),
+        ((role.HighlightedText,), "#FFFFFF"),
+        ((role.PlaceholderText,), c.muted),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor("#878E96"))
+    if not app.styleSheet():
+        app.setStyle("Fusion")
+    app.setPalette(palette)
+    app.setStyleSheet(STYLE.format(**c._asdict()))
+
+
+@cache
+def _renderer(name: str, colour: str) -> QSvgRenderer:
+    drawing = (RESOURCES / "icons" / f"{name}.svg").read_text("utf-8")
+    return QSvgRenderer(drawing.replace("currentColor", colour).encode())
+
+
+def icon(name: str, colour: str | None = None) -> QIcon:
+    """A line icon, by default in a grey that reads on both themes."""
+    return _icon(name, colour or "#7C858E")
+
+
+@cache
+def _icon(name: str, colour: str, sizes: tuple[int, ...] = (16, 24, 32, 64)) -> QIcon:
+    result = QIcon()
+    for size in sizes:
+        pixmap = QPixmap(size, size)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            _renderer(name, colour).render(painter)
+        result.addPixmap(pixmap)
+    return result
+
+
+def app_icon() -> QIcon:
+    return _icon("banditlab", "", (16, 32, 64, 128))

@@ -1,0 +1,243 @@
+"""Small widgets and layouts, made the same way everywhere."""
+
+import html
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import QByteArray, QEvent, QObject, QSettings, QSize, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMenu,
+    QMessageBox,
+    QScrollArea,
+    QSizePolicy,
+    QSlider,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from banditlab.gui import theme
+
+STRETCH = None
+Widget = TypeVar("Widget", bound=QWidget)
+
+
+def named(widget: Widget, name: str, style: str = "") -> Widget:
+    """Give a widget the name that screen readers say, and its style in the theme."""
+    widget.setAccessibleName(name)
+    widget.setObjectName(style)
+    return widget
+
+
+def label(text: str = "", style: str = "", wrap: bool = False) -> QLabel:
+    """A label that never reads its text as HTML."""
+    result = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    result.setObjectName(style)
+    if wrap:  # a long word must not widen its panel
+        result.setMinimumWidth(40)
+    return result
+
+
+def say(message: QLabel, text: str) -> None:
+    """Show a label only while it has something to say."""
+    message.setText(text)
+    message.setVisible(bool(text))
+
+
+def tip(text: str) -> str:
+    """Text for a tooltip, which would otherwise be read as HTML."""
+    return f"<qt>{html.escape(text)}</qt>"
+
+
+def menu_text(text: str) -> str:
+    return text.replace("&", "&&")
+
+
+def button(
+    name: str,
+    act: Callable[[], object] | QMenu | None,
+    icon: str = "",
+    text: str = "",
+    style: str = "",
+) -> QToolButton:
+    """A flat button. `name` is its tooltip and what a screen reader says."""
+    result = named(QToolButton(), name, style)
+    result.setText(text)
+    result.setToolTip(name)
+    result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if icon:
+        result.setIcon(theme.icon(icon))
+        result.setIconSize(QSize(16, 16))
+    if icon and text:
+        result.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    if isinstance(act, QMenu):
+        act.setParent(result, act.windowFlags())
+        result.setMenu(act)
+        result.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    elif act:
+        result.clicked.connect(lambda: act())
+    return result
+
+
+def add_action(menu: QMenu, text: str, act: Callable[[], object], help: str = "") -> QAction:
+    action = menu.addAction(text)
+    action.triggered.connect(lambda: act())
+    if help:
+        action.setToolTip(tip(help))
+        menu.setToolTipsVisible(True)
+    return action
+
+
+def _filled(
+    layout: QBoxLayout, items: tuple[QWidget | QLayout | None, ...], margin: int, gap: int
+) -> None:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(gap)
+    for item in items:
+        if item is STRETCH:
+            layout.addStretch()
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            layout.addWidget(item)
+
+
+def row(*items: QWidget | QLayout | None, margin: int = 0, gap: int = 4) -> QHBoxLayout:
+    layout = QHBoxLayout()
+    _filled(layout, items, margin, gap)
+    return layout
+
+
+def column(*items: QWidget | QLayout | None, margin: int = 0, gap: int = 4) -> QVBoxLayout:
+    layout = QVBoxLayout()
+    _filled(layout, items, margin, gap)
+    return layout
+
+
+def holder(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+class Card(QFrame):
+    def __init__(self, layout: QLayout | None = None) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        if layout is not None:
+            self.setLayout(layout)
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(holder(layout))
+    return area
+
+
+def discard(widget: QWidget) -> None:
+    """Remove a widget, even from inside one of its own signals."""
+    for child in widget.findChildren(QWidget):
+        child.blockSignals(True)  # losing the focus would commit text to something that is gone
+    widget.hide()
+    widget.deleteLater()
+
+
+class _WheelOnlyWithFocus(QObject):
+    """Scrolling a panel must not change the settings that pass under the pointer."""
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if (
+            event.type() == QEvent.Type.Wheel
+            and isinstance(watched, QWidget)
+            and not watched.hasFocus()
+        ):
+            event.ignore()
+            return True
+        return False
+
+
+def _scroll_safe(widget: QWidget, name: str) -> None:
+    widget.setAccessibleName(name)
+    widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+    widget.installEventFilter(_WheelOnlyWithFocus(widget))
+
+
+def slider(name: str, low: int, high: int) -> QSlider:
+    result = QSlider(Qt.Orientation.Horizontal)
+    result.setRange(low, high)
+    _scroll_safe(result, name)
+    return result
+
+
+def chooser(name: str, choices: dict[str, str], chosen: Callable[[str], object]) -> QComboBox:
+    """A drop-down list of {value: words}. `chosen` hears of the user's choices only."""
+    box = QComboBox(minimumContentsLength=6)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+    for value, words in choices.items():
+        box.addItem(words, value)
+    box.activated.connect(lambda: chosen(box.currentData()))
+    _scroll_safe(box, name)
+    return box
+
+
+def select(box: QComboBox, value: object) -> None:
+    box.setCurrentIndex(box.findData(value))
+
+
+def stored_bytes(settings: QSettings, key: str) -> QByteArray:
+    stored = settings.value(key)
+    return stored if isinstance(stored, QByteArray) else QByteArray()
+
+
+def message_box(parent: QWidget, headline: str, detail: str) -> QMessageBox:
+    box = QMessageBox(QMessageBox.Icon.Warning, "BanditLab", "", parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(f"{headline}\n\n{detail}")
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return box
+
+
+class Fold(QWidget):
+    """A heading that opens and closes the widget under it."""
+
+    def __init__(self, title: str, body: QWidget, style: str = "muted") -> None:
+        super().__init__()
+        self.toggle = button(title, None, "folded", title, style)
+        self.toggle.setCheckable(True)
+        self.toggle.toggled.connect(self._open)
+        self._body = body
+        self.setLayout(column(row(self.toggle, STRETCH), body))
+        body.hide()
+
+    def _open(self, opened: bool) -> None:
+        self.toggle.setIcon(theme.icon("unfolded" if opened else "folded"))
+        self._body.setVisible(opened)
+
+
+class Banner(QFrame):
+    """A message that interrupts nothing."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("banner")
+        self.message = label(wrap=True)
+        layout = row(self.message, button("Dismiss the message", self.hide, "close"), margin=6)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self.hide()
+
+    def say(self, text: str) -> None:
+        self.message.setText(text)
+        self.setVisible(bool(text))

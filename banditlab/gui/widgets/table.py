@@ -1,0 +1,93 @@
+"""A read-only table of text."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
+
+from banditlab.core.spreadsheet import as_text
+from banditlab.gui.plotting.markers import swatch
+from banditlab.plots.chart import Ink
+
+AnyIndex = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
+MOST_COPIED_ROWS = 10_000
+Role = Qt.ItemDataRole
+
+
+class _Rows(QAbstractTableModel):
+    headings: Sequence[str] = ()
+    count = 0
+    inks: Sequence[Ink] = ()
+    cells: Callable[[int], Sequence[str]]
+
+    def rowCount(self, parent: AnyIndex = ROOT) -> int:
+        return self.count
+
+    def columnCount(self, parent: AnyIndex = ROOT) -> int:
+        return len(self.headings)
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
+    ) -> Any:
+        if orientation == Qt.Orientation.Vertical:
+            return None
+        return self.headings[section] if role == Role.DisplayRole else self._look(section, role)
+
+    def data(self, index: AnyIndex, role: int = Role.DisplayRole) -> Any:
+        if role == Role.DisplayRole:
+            return self.cells(index.row())[index.column()]
+        if role == Role.DecorationRole and self.inks and index.column() == 0:
+            return swatch(self.inks[index.row()])
+        return self._look(index.column(), role)
+
+    def _look(self, column: int, role: int) -> Any:
+        if role != Role.TextAlignmentRole:
+            return None
+        side = Qt.AlignmentFlag.AlignRight if column else Qt.AlignmentFlag.AlignLeft
+        return side | Qt.AlignmentFlag.AlignVCenter
+
+
+class Table(QTableView):
+    """Rows are asked for as they come into view, so there can be millions."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setAccessibleName(name)
+        self.setTabKeyNavigation(False)
+        self.rows = _Rows(self)
+        self.setModel(self.rows)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.verticalHeader().hide()
+        self.verticalHeader().setMinimumSectionSize(10)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.horizontalHeader().setHighlightSections(False)
+
+    def display(
+        self,
+        headings: Sequence[str],
+        count: int,
+        cells: Callable[[int], Sequence[str]],
+        inks: Sequence[Ink] = (),
+    ) -> None:
+        rows, reshaped = self.rows, (self.rows.headings, self.rows.count) != (headings, count)
+        if reshaped:
+            rows.beginResetModel()
+        rows.headings, rows.count, rows.cells, rows.inks = headings, count, cells, inks
+        if reshaped:
+            rows.endResetModel()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        self.viewport().update()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not event.matches(QKeySequence.StandardKey.Copy):
+            return super().keyPressEvent(event)
+        spans = [range(s.top(), s.bottom() + 1) for s in self.selectionModel().selection().toList()]
+        chosen = sorted(
+            {row for span in spans or [range(self.rows.count)] for row in span[:MOST_COPIED_ROWS]}
+        )
+        lines = [self.rows.headings, *map(self.rows.cells, chosen)]
+        text = ("\t".join(" ".join(as_text(cell).split()) for cell in line) for line in lines)
+        return QApplication.clipboard().setText("\n".join(text))

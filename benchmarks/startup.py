@@ -1,0 +1,48 @@
+"""From starting a process to a painted window, and to a printed table."""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import banditlab
+from banditlab.experiment.edits import starting_example
+from benchmarks.timing import best_of, report
+
+EXIT_ONCE_PAINTED = """
+import os
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+def run(_):
+    while not any(window.isExposed() for window in QApplication.topLevelWindows()):
+        QApplication.processEvents()
+    QApplication.processEvents()
+    os._exit(0)
+QApplication.exec = run
+"""
+BARE = "import pyqtgraph as pg; app = pg.mkQApp(); plot = pg.PlotWidget(); plot.show(); app.exec()"
+
+
+def python(*words: str) -> float:
+    command = [sys.executable, *words]
+    return 1000 * best_of(5, lambda: subprocess.run(command, check=True, capture_output=True))
+
+
+def main() -> None:
+    report("A bare pyqtgraph window", python("-c", EXIT_ONCE_PAINTED + BARE), "ms")
+    ours = "from banditlab.cli import main; main([])"
+    report("BanditLab's window", python("-c", EXIT_ONCE_PAINTED + ours), "ms")
+    with tempfile.TemporaryDirectory() as folder:
+        small = Path(folder, "small.json")
+        banditlab.save(starting_example().but(runs=100), small)
+        libraries = "import numba, numpy, tqdm; from pydantic import BaseModel"
+        report("Importing numba, NumPy, pydantic and tqdm", python("-c", libraries), "ms")
+        report(
+            "banditlab run, three agents, 100 runs",
+            python("-m", "banditlab", "run", str(small)),
+            "ms",
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Files that ship with BanditLab, installed as the package `banditlab_resources`."""
