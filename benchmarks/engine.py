@@ -9,7 +9,7 @@ from benchmarks.timing import best_of, report
 UCB = {"kind": "ucb"}
 
 
-def testbed(count: int = 10, **more: Any) -> dict[str, Any]:
+def random_arms(count: int = 10, **more: Any) -> dict[str, Any]:
     return {"kind": "testbed", "count": count, **more}
 
 
@@ -27,7 +27,7 @@ def main() -> None:
     for reward in "gaussian", "bernoulli":
         for group in CATALOGUE.values():
             for name, agent in group.items():
-                measure(f"{name}, {reward} testbed", testbed(reward=reward), agent)
+                measure(f"{name}, {reward} testbed", random_arms(reward=reward), agent)
     for arms, runs, steps in [
         (25, 50, 20_000),
         (10, 1, 1_000_000),
@@ -39,9 +39,13 @@ def main() -> None:
         (5000, 20, 10_000),
     ]:
         measure(
-            f"UCB, {arms:,} arms, {runs:,} runs × {steps:,} steps", testbed(arms), UCB, runs, steps
+            f"UCB, {arms:,} arms, {runs:,} runs × {steps:,} steps",
+            random_arms(arms),
+            UCB,
+            runs,
+            steps,
         )
-    measure("UCB, drifting testbed", testbed(drift={"sd": 0.01}), UCB)
+    measure("UCB, drifting testbed", random_arms(drift={"sd": 0.01}), UCB)
     mixed = [{"kind": kind, "mean": 2} for kind in ("gaussian", "exponential", "poisson")]
     measure("UCB, mixed arms", {"kind": "arms", "arms": mixed}, UCB)
 

@@ -92,13 +92,11 @@ class Cohort:
         edges = [self.blocks * part // parts for part in range(parts + 1)]
         self.step = until
         return [
-            partial(
-                advance, change, record, self._desk(), edges[part], edges[part + 1], done, until
-            )
+            partial(advance, change, record, self.desk(), edges[part], edges[part + 1], done, until)
             for part in range(parts)
         ]
 
-    def _desk(self) -> loop.Desk:
+    def desk(self) -> loop.Desk:
         score, spare, bits = _zeros(3, *self.state.mean.shape[1:])
         return loop.Desk(score, spare, bits.view(np.uint64))
 

@@ -8,7 +8,11 @@ from banditlab.experiment.errors import InputError
 
 
 def _is_heading(line: str) -> bool:
-    return re.match(r"""[\s\[("']*[+\-−]?[.,]?\d""", line) is None
+    """Words, but not a spreadsheet's mark for a missing number, which would shift every arm."""
+    number = r"""[\s\[("']*[+\-−]?[.,]?\d"""
+    return not re.match(
+        rf"{number}|\s*(#[A-Z/0]+[!?]?|nan?|n/a|null|-?inf)\s*($|[,;\t])", line, re.IGNORECASE
+    )
 
 
 def read_means(text: str) -> list[float]:

@@ -24,18 +24,20 @@ def _span(axis: Axis, parts: list[FloatArray], log: bool) -> Span:
     if axis.span and not log:
         return axis.span
     values = np.concatenate([*parts, np.array(axis.span or (), float)])
-    values = values[np.isfinite(values) & (values > 0 if log else True)]
+    values = values[np.isfinite(values) & (values > 1e-99 if log else True)]
     if log:
         low, high = (float(values.min()), float(values.max())) if len(values) else (1.0, 10.0)
         low = math.pow(10, math.floor(math.log10(1 if axis.whole else low)))
-        return low, max(high if axis.span else _round_step(high), 10 * low)
+        return low, max(high, 0 if axis.span else _round_step(high), 10 * low)
     if not len(values):
         return 0.0, 1.0
     low, high = float(values.min()), float(values.max())
     if axis.from_zero:
         low, high = min(low, 0.0), max(high, 0.0)
     # Round ends, so that a growing curve moves its axis now and then, not at every frame.
-    step = _round_step((high - low if high - low > abs(high) * 1e-13 else max(1, abs(high))) / 12)
+    step = _round_step(
+        (high - low if high - low > abs(high) * 1e-13 + 1e-99 else max(1, abs(high))) / 12
+    )
     bottom = 0.0 if axis.from_zero and low == 0 else (math.ceil(low / step - 0.25) - 1) * step
     return bottom, (math.floor(high / step + 0.25) + 1) * step
 
@@ -55,7 +57,7 @@ def spans(chart: Chart, framing: Framing) -> tuple[Span, Span]:
 def _tick_text(value: float, step: float) -> str:
     if value and (step >= 1e6 or step < 1e-5):
         exponent = math.floor(math.log10(abs(value)) + 1e-9)
-        leading = f"{value / 10.0**exponent:.6g}×".removeprefix("1×")
+        leading = f"{value / 10.0**exponent:.14g}×".removeprefix("1×")
         return leading.replace("-", "−") + "10" + str(exponent).translate(_SUPERSCRIPTS)
     return fixed(value, max(0, -math.floor(math.log10(step) + 1e-9))).replace("-", "−")
 

@@ -1,0 +1,26 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+# Kernels are kept between test runs, and the user's own settings are never touched.
+HOME = Path(__file__).parents[1] / ".pytest_cache" / "home"
+os.environ["BANDITLAB_HOME"] = str(HOME)
+os.environ["QT_QPA_PLATFORM"] = os.environ.get("BANDITLAB_TEST_PLATFORM", "offscreen")
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=40,
+    database=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def fresh_state():
+    shutil.rmtree(HOME / "state", ignore_errors=True)

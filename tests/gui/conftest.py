@@ -1,0 +1,95 @@
+import gc
+
+import pytest
+import shiboken6
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from banditlab.gui.playback import FASTEST
+from banditlab.gui.window import MainWindow
+
+
+class Driver:
+    """Uses a window as a person would."""
+
+    def __init__(self, qtbot):
+        self.qtbot = qtbot
+        self.window = window = MainWindow()
+        self.document, self.playback, self.files = window.document, window.playback, window.files
+        self.lab = window.lab
+        window.show()
+        window.activateWindow()
+        qtbot.waitUntil(window.isActiveWindow)
+
+    @property
+    def experiment(self):
+        return self.document.experiment
+
+    def use(self, experiment):
+        self.document.edit(experiment)
+
+    def do(self, command):
+        self.window.menus.actions[command].trigger()
+
+    def click(self, widget):
+        self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton)
+
+    def type(self, entry, text):
+        entry.setFocus()
+        entry.selectAll()
+        self.qtbot.keyClick(entry, Qt.Key.Key_Delete)
+        self.qtbot.keyClicks(entry, text)
+        self.qtbot.keyClick(entry, Qt.Key.Key_Return)
+
+    def pick(self, menu, text):
+        next(a for a in menu.actions() if a.text().replace("&", "") == text).trigger()
+
+    def choose(self, box, value):
+        box.setCurrentIndex(box.findData(value))
+        box.activated.emit(box.currentIndex())
+
+    def wait(self, until):
+        self.qtbot.waitUntil(lambda: bool(until()), timeout=120_000)
+
+    def settle(self):
+        self.wait(lambda: not self.playback.busy)
+        return self.playback.results
+
+    def finish(self):
+        self.lab.transport.speed.setValue(FASTEST)
+        self.click(self.lab.transport.run)
+        return self.settle()
+
+    def message(self):
+        """The text of the open message box, which is then closed."""
+        (box,) = [box for box in self.window.findChildren(QMessageBox) if box.isVisible()]
+        text = box.text()
+        box.close()
+        return text
+
+    def close(self):
+        if shiboken6.isValid(self.window):
+            self.window.stop_work()
+            shiboken6.delete(self.window)
+
+
+@pytest.fixture
+def open_app(qtbot):
+    drivers = []
+    gc.disable()  # as in the application, where only the window's thread collects
+
+    def open_app():
+        drivers.append(Driver(qtbot))
+        return drivers[-1]
+
+    yield open_app
+    for driver in drivers:
+        driver.close()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect(0)
+    gc.enable()
+
+
+@pytest.fixture
+def app(open_app):
+    return open_app()

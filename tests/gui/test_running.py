@@ -1,0 +1,137 @@
+import math
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+
+import banditlab
+from banditlab.gui.playback import FASTEST, USUAL_SPEED, steps_a_second
+from banditlab.plots.chart import Framing
+from banditlab.plots.lab import PLOTS
+from tests.helpers import TESTBED, agent, assert_identical, coins, constants, experiment
+
+
+def labels(app):
+    return [series.label for series in app.lab.dashboard.panels[0].view.chart.series]
+
+
+def test_it_opens_idle_and_one_click_runs_it(app):
+    assert "BanditLab" in app.window.windowTitle()
+    assert not app.playback.busy
+    assert_identical(app.finish(), banditlab.run(app.experiment))
+    assert len(labels(app)) == 3
+
+
+def test_steps_pauses_and_speeds_end_the_same(app):
+    app.use(app.experiment.but(runs=100, steps=3000))
+    for clock in 1, 2, 3:
+        app.click(app.lab.transport.step)
+        assert app.settle().clock == clock
+    app.do("Run or Pause")
+    app.wait(lambda: app.playback.results.clock > 20)
+    app.do("Run or Pause")
+    assert 20 < app.settle().clock < 3000
+    assert_identical(app.finish(), banditlab.run(app.experiment))
+    app.click(app.lab.transport.reset)
+    assert labels(app) == []
+
+
+def test_the_speed_scale():
+    assert [steps_a_second(speed, 7000) for speed in (0, USUAL_SPEED, FASTEST)] == [
+        1,
+        1000,
+        math.inf,
+    ]
+
+
+def test_what_if_recomputes_only_what_changed(app):
+    before = app.finish()
+    app.lab.agents.cards[0].forms[0].fields["epsilon"].slider.setValue(30)
+    after = app.settle()
+    assert after.outcomes[1] is before.outcomes[1]
+    assert_identical(after, banditlab.run(app.experiment))
+    app.do("Undo")
+    assert app.settle().outcomes[0] is before.outcomes[0]
+
+
+def test_no_stale_curve_is_shown_under_new_settings(app):
+    app.use(experiment(TESTBED, agent("ucb", name="U"), agent("thompson", name="T"), runs=20_000))
+    old = app.finish().outcomes[1]
+    seen = []
+    app.playback.updated.connect(lambda: seen.append(app.playback.results.outcomes[1]))
+    app.use(app.experiment.but(agents=[app.experiment.agents[0], agent("thompson", sigma=3)]))
+    app.settle()
+    assert seen
+    assert old not in seen
+
+
+def test_an_edit_while_paused_comes_back_to_the_same_step(app):
+    for _ in range(5):
+        app.do("Step")
+    app.settle()
+    app.pick(app.lab.agents.add_menu, "Greedy")
+    assert [outcome.clock for outcome in app.settle().outcomes] == [5] * 4
+
+
+def test_an_agent_that_cannot_run_is_refused_with_the_reason(app):
+    app.use(experiment(TESTBED, agent("thompson", posterior="beta")))
+    assert "0 or 1" in app.lab.agents.cards[0].error.text()
+    assert not app.finish().agents
+    assert "Gaussian" in app.window.banner.message.text()
+
+
+@pytest.mark.parametrize(
+    "setup",
+    [
+        experiment(constants(0), "greedy", steps=1, runs=1),
+        experiment(coins(0.2, 0.8, drift={"sd": 0.1}), "ucb", "random", steps=50, runs=3),
+        experiment(TESTBED | {"count": 500, "mean": 1e12}, "ucb", steps=3000, runs=2),
+    ],
+)
+def test_every_plot_draws_on_every_scale(app, setup):
+    app.use(setup)
+    app.finish()
+    panel = app.lab.dashboard.panels[0]
+    for plot in PLOTS:
+        panel.choose(plot)
+        for log in False, True:
+            panel.view.reframe(Framing(log and panel.view.chart.x.names is None, log))
+            assert not panel.view.grab().isNull()
+
+
+def test_hover_zoom_and_enlarge(app, qtbot):
+    app.use(experiment(TESTBED, agent("ucb", name="<img src=x> & co")))
+    app.finish()
+    first, second = app.lab.dashboard.panels[:2]
+    view = first.view
+    qtbot.mouseMove(view.viewport(), view.rect().center())
+    qtbot.mouseMove(view.viewport(), view.rect().center() + QPoint(3, 0))
+    assert "&lt;img src=x&gt; &amp; co" in view.readout.text()
+    qtbot.keyClick(view, Qt.Key.Key_Plus)
+    assert view.framing.zoom[0][1] - view.framing.zoom[0][0] == pytest.approx(700)
+    qtbot.mouseDClick(view.viewport(), Qt.MouseButton.LeftButton)
+    assert not second.isVisible()
+    app.do("All Four Plots")
+    assert second.isVisible()
+
+
+def test_closing_in_mid_run_exits_with_status_0(tmp_path):
+    banditlab.save(experiment(TESTBED, "ucb", steps=10**8), tmp_path / "long.json")
+    script = """
+import sys
+from PySide6.QtCore import QTimer
+from banditlab.cli import main
+from banditlab.gui.window import MainWindow
+
+def run_then_close(window, event):
+    window.playback.updated.connect(lambda: window.playback.results.clock and window.close())
+    QTimer.singleShot(0, window.playback.run_or_pause)
+
+MainWindow.showEvent = run_then_close
+sys.exit(main(sys.argv[1:]))
+"""
+    command = [sys.executable, "-c", script, tmp_path / "long.json"]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert done.returncode == 0, done.stderr
+    assert "Traceback" not in done.stderr

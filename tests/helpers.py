@@ -1,0 +1,76 @@
+import dataclasses
+import math
+
+import numpy as np
+
+import banditlab
+from banditlab.engine import compiler, loop
+from banditlab.engine.cohort import Cohort
+from banditlab.engine.plan import Plan
+
+TESTBED = {"kind": "testbed", "count": 10}
+
+
+def arms(kind, key, values, **more):
+    return {"kind": "arms", "arms": [{"kind": kind, key: value} for value in values], **more}
+
+
+def coins(*chances, **more):
+    return arms("bernoulli", "p", chances, **more)
+
+
+def constants(*values, **more):
+    return arms("constant", "value", values, **more)
+
+
+def agent(kind, **settings):
+    return {"kind": kind, **settings}
+
+
+def experiment(bandit, *agents, **more):
+    agents = [agent(a) if isinstance(a, str) else a for a in agents]
+    return banditlab.experiment_from({"version": 1, "bandit": bandit, "agents": agents, **more})
+
+
+def run(bandit, *agents, **more):
+    return banditlab.run(experiment(bandit, *agents, **more))
+
+
+def one(bandit, which, **more):
+    return run(bandit, which, **more).agents[0]
+
+
+def decide(who, rewards, bandit=None, runs=1, t=None):
+    """An agent's scores [arm, run] and choices [run], once each arm has paid its listed rewards."""
+    setup = experiment(bandit or coins(*[0.5] * len(rewards)), who)
+    cohort = Cohort(Plan(setup), setup.agents[0], range(runs), runs)
+    state, desk, rule = cohort.state, cohort.desk(), setup.agents[0].rule(setup.problem())
+    pulls = [(arm, reward) for arm, paid in enumerate(rewards) for reward in paid]
+    for step, (arm, reward) in enumerate(pulls, 1):
+        state.arm[:], state.latest[:, loop.PAID] = arm, reward
+        compiler.call(_make_move, compiler.move(rule.learn), state, cohort.setup, desk, step)
+    compiler.call(
+        _make_move, compiler.move(rule.choose), state, cohort.setup, desk, t or len(pulls) + 1
+    )
+    return desk.score, state.arm[0]
+
+
+def _make_move(move, state, setup, desk, t):
+    move(loop.mind_of(state, setup, desk, 0), t)
+
+
+def assert_agrees(score, mean, se):
+    """Within four combined standard errors."""
+    assert abs(score["mean"] - mean) <= 4 * math.hypot(score["se"], se), (score, mean)
+
+
+def assert_identical(first, second):
+    """Two outcomes, or two sets of results, bit for bit."""
+    if isinstance(first, banditlab.Results):
+        for pair in zip(first.outcomes, second.outcomes, strict=True):
+            assert_identical(*pair)
+        return
+    for field in dataclasses.fields(first):
+        np.testing.assert_array_equal(
+            getattr(first, field.name), getattr(second, field.name), field.name, strict=True
+        )
