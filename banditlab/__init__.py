@@ -15,6 +15,7 @@ from banditlab.core.progress import Progress, unwatched
 from banditlab.engine.results import Results
 from banditlab.experiment.document import Experiment
 from banditlab.experiment.errors import InputError, parse
+from banditlab.exports.results import export
 from banditlab.files.documents import load, load_results, save
 
 __version__ = "0.1.0"
@@ -23,6 +24,7 @@ __all__ = [
     "InputError",
     "Results",
     "experiment_from",
+    "export",
     "load",
     "load_results",
     "run",

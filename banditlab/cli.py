@@ -12,6 +12,9 @@ from banditlab.core.progress import Progress
 from banditlab.engine.results import Results
 from banditlab.experiment.errors import InputError
 from banditlab.files.atomic import check_writable
+from banditlab.files.documents import open_document
+from banditlab.files.schema import document_schema
+from banditlab.plots.lab import PLOTS
 from banditlab.plots.scores import COLUMNS, score_cells
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -55,6 +58,21 @@ def _run(arguments: argparse.Namespace) -> None:
         banditlab.save(results, arguments.out)
 
 
+def _export(arguments: argparse.Namespace) -> None:
+    check_writable(arguments.out)
+    chosen = {key: value for key, value in vars(arguments).items() if value is not None}
+    options = {k: v for k, v in chosen.items() if k not in ("file", "out", "act")}
+    results = open_document(arguments.file).results
+    with _progress() as progress:
+        if not results.agents:
+            results = banditlab.run(results.experiment, progress=progress)
+        banditlab.export(results, arguments.out, progress=progress, **options)
+
+
+def _schema(_: argparse.Namespace) -> None:
+    print(json.dumps(document_schema(), indent=2))
+
+
 def _open_window(file: str | None, forgiving: bool) -> int:
     from banditlab.gui.app import launch
 
@@ -78,6 +96,26 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     run.add_argument("--workers", type=int, metavar="N", help="threads to use (default: all cores)")
     run.add_argument("--json", action="store_true", help="print JSON instead of a table")
     run.set_defaults(act=_run)
+
+    export = commands.add_parser("export", help="write a figure, a table or a script")
+    export.add_argument("file", metavar="RUN.json", help="it is run first if it holds no results")
+    export.add_argument(
+        "--out", required=True, metavar="FILE", help=".png, .svg, .pdf, .csv or .py"
+    )
+    export.add_argument("--plot", choices=[*PLOTS, "dashboard"], metavar="PLOT", help="%(choices)s")
+    export.add_argument("--table", choices=["curves", "runs", "steps"], help="for .csv")
+    export.add_argument("--agent", type=int, metavar="N", help="for a plot of one agent, from 1")
+    export.add_argument("--run", type=int, metavar="N", help="for --table steps, from 1")
+    export.add_argument("--width", type=float, metavar="CM")
+    export.add_argument("--height", type=float, metavar="CM")
+    export.add_argument("--dpi", type=int)
+    export.add_argument("--log-x", action="store_true")
+    export.add_argument("--log-y", action="store_true")
+    export.set_defaults(act=_export)
+
+    commands.add_parser("schema", help="print the JSON Schema of a document").set_defaults(
+        act=_schema
+    )
 
     window = commands.add_parser("open", help="open the window, and report a bad file there")
     window.add_argument("file", metavar="FILE", nargs="?")

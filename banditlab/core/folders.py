@@ -1,6 +1,9 @@
 """Where BanditLab keeps its own files. `BANDITLAB_HOME` moves them all into one folder."""
 
+import atexit
 import os
+import shutil
+import tempfile
 from pathlib import Path
 
 import platformdirs
@@ -8,13 +11,20 @@ import platformdirs
 _USUAL = platformdirs.PlatformDirs("banditlab", appauthor=False)
 
 
-def cache() -> Path:
-    """For files that can be made again."""
+def cache(*names: str) -> Path:
+    """A writable folder for files that can be made again. At worst it lasts until exit."""
     home = os.environ.get("BANDITLAB_HOME")
-    return Path(home, "cache") if home else _USUAL.user_cache_path
+    folder = (Path(home, "cache") if home else _USUAL.user_cache_path).joinpath(*names)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        folder = Path(tempfile.mkdtemp(prefix="banditlab-"))
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return folder
 
 
 def state() -> Path:
-    """For the window's settings."""
+    """For the window's settings, the error log and unsaved work."""
     home = os.environ.get("BANDITLAB_HOME")
     return Path(home, "state") if home else _USUAL.user_state_path

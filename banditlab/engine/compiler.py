@@ -1,9 +1,6 @@
 """The only module that imports numba. Compiles kernels once, and keeps them on disk."""
 
-import atexit
 import hashlib
-import shutil
-import tempfile
 import threading
 from collections.abc import Callable
 from functools import cache
@@ -58,14 +55,7 @@ def cache_folder() -> Path:
     for package in KERNEL_PACKAGES:
         for source in sorted((Path(__file__).parents[1] / package).rglob("*.py")):
             digest.update(source.read_bytes())
-    folder = folders.cache() / "kernels" / digest.hexdigest()[:16]
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
-        folder = Path(tempfile.mkdtemp(prefix="banditlab-"))
-        atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    return folder
+    return folders.cache("kernels", digest.hexdigest()[:16])
 
 
 def _numba_type(hint: Any) -> Any:

@@ -66,6 +66,7 @@ class Job:
             watched=watched.copy(),
             estimates=np.empty((len(steps), len(watched))),
             truths=np.empty((len(steps), len(watched))),
+            log=np.empty((0, 0)),
         )
         return cohort.tasks(until, self._record, parts)
 

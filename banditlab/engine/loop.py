@@ -5,13 +5,22 @@ from typing import NamedTuple
 
 from banditlab.agents.mind import Mind
 from banditlab.bandits.world import World, set_means
-from banditlab.core.kernel import FloatArray, IntArray, KeyArray, Pointer, address, kernel
+from banditlab.core.kernel import (
+    FloatArray,
+    IntArray,
+    KeyArray,
+    Pointer,
+    address,
+    kernel,
+    rare_kernel,
+)
 
 # The rows of `State.memory`, `State.latest` and `State.totals`, and the curves.
 N, TOTAL, Q = range(3)
 BEST_SCORE, COIN, BEST_MEAN, EARNED, PAID, HIT = range(6)
 REGRET, REWARD, OPTIMAL = range(3)
 CURVES = 3
+LOG = ("arm", "reward", "n", "old_q", "new_q", "gap", "regret", "exploits")
 
 
 class State(NamedTuple):
@@ -59,6 +68,7 @@ class Record(NamedTuple):
     watched: IntArray  # the arms to follow in the first run
     estimates: FloatArray  # [step, watched arm]
     truths: FloatArray
+    log: FloatArray  # [step, LOG column] for every step of the first run, or empty
 
 
 @kernel
@@ -132,8 +142,12 @@ def advance(
                 set_means(world, address(change.mean[block]), address(change.level[block]))
             choose(mind, t)
             pay(world, t)
+            if len(record.log):
+                _log_choice(mind, world, address(record.log[t - done - 1]))
             learn(mind, t)
             _keep_score(world, totals)
+            if len(record.log):
+                _log_update(mind, totals, address(record.log[t - done - 1]))
             if row < len(record.steps) and record.steps[row] == t:
                 _summarise(world, totals, state.counted[block], address(record.moments[block, row]))
                 if block == 0:
@@ -142,6 +156,20 @@ def advance(
                         record.estimates[row, column] = mind.q[cell]
                         record.truths[row, column] = world.mean[cell]
                 row += 1
+
+
+@rare_kernel
+def _log_choice(mind: Mind, world: World, entry: Pointer[float]) -> None:
+    arm, exploits = mind.arm[0], True
+    for other in range(mind.arms):
+        exploits &= mind.q[other] <= mind.q[arm]
+    entry[0], entry[1], entry[3] = arm, world.reward[0], mind.q[arm]
+    entry[5], entry[7] = world.best[0] - world.earned[0], exploits
+
+
+@rare_kernel
+def _log_update(mind: Mind, totals: Pointer[float], entry: Pointer[float]) -> None:
+    entry[2], entry[4], entry[6] = mind.n[mind.arm[0]], mind.q[mind.arm[0]], totals[0]
 
 
 @kernel

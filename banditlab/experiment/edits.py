@@ -21,7 +21,6 @@ from banditlab.experiment.document import Experiment
 
 def starting_example() -> Experiment:
     return Experiment(
-        title="The 10-armed testbed",
         bandit=Testbed(count=10),
         agents=(EpsilonGreedy(), Ucb(), Thompson()),
     )

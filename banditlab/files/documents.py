@@ -12,7 +12,7 @@ from banditlab.core.progress import Progress, unwatched
 from banditlab.engine.results import Results
 from banditlab.experiment.document import Experiment
 from banditlab.experiment.errors import InputError, parse
-from banditlab.files import outcomes
+from banditlab.files import outcomes, pictures
 from banditlab.files.atomic import replacing
 
 AnyPath = str | os.PathLike[str]
@@ -46,7 +46,9 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return result
 
 
-def _split(content: bytes) -> tuple[Experiment, Any]:
+def _split(path: AnyPath, content: bytes) -> tuple[Experiment, Any]:
+    if pictures.is_picture(path):
+        content = pictures.experiment_in(path, content)
     if not content.strip():
         raise InputError("is empty.")
     try:
@@ -70,12 +72,12 @@ def _split(content: bytes) -> tuple[Experiment, Any]:
 def load(path: AnyPath) -> Experiment:
     """The experiment in a file, whether or not the file also holds results."""
     with reading(path) as content:
-        return _split(content)[0]
+        return _split(path, content)[0]
 
 
 def open_document(path: AnyPath, progress: Progress = unwatched) -> Opened:
     with reading(path) as content:
-        experiment, saved = _split(content)
+        experiment, saved = _split(path, content)
         progress(0.6)
         results = None if saved is None else outcomes.decode(saved, experiment)
         progress(1.0)
@@ -95,6 +97,8 @@ def save(work: Experiment | Results, path: AnyPath, progress: Progress = unwatch
 
     A failure, or an exception from `progress`, leaves the old file as it was.
     """
+    if pictures.is_picture(path):
+        raise InputError(f"{path}: an experiment is saved as .json. Pictures are exported.")
     results = work if isinstance(work, Results) else Results.empty(work)
     data = results.experiment.model_dump(mode="json")
     if results.agents:

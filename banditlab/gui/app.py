@@ -7,12 +7,13 @@ import sys
 from pathlib import Path
 
 import shiboken6
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from banditlab.experiment.errors import InputError
 from banditlab.files.documents import open_document
-from banditlab.gui import theme
+from banditlab.gui import crash, theme
 from banditlab.gui.window import MainWindow
 
 
@@ -46,11 +47,28 @@ def _collect_garbage_on_this_thread(app: QApplication) -> None:
     timer.start(100)
 
 
+class FileOpener(QObject):
+    """macOS hands over a double-clicked file as an event, not as an argument."""
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._files = window.files
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self._files.open_path(Path(event.file()))
+            return True
+        return False
+
+
 def launch(file: str | None, forgiving: bool = False) -> int:
     """Run the window until it closes. A bad file raises, or if `forgiving` is reported in it."""
     opened = open_document(file) if file and not forgiving else None
     app = create_application()
     window = MainWindow()
+    crash.ErrorReporter(window).install()
+    if sys.platform == "darwin":
+        app.installEventFilter(FileOpener(window))
     if file and opened:
         window.files.adopt(opened, Path(file))
     window.show()

@@ -1,15 +1,19 @@
 """New, Open, Save and recent files, and guarding unsaved work."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+from banditlab.core.progress import Progress
 from banditlab.engine.results import Results
+from banditlab.experiment.document import Experiment
 from banditlab.experiment.edits import starting_example
 from banditlab.experiment.errors import InputError
 from banditlab.files.documents import Opened, open_document, save
+from banditlab.files.pictures import is_picture
 from banditlab.gui.document import Document
 from banditlab.gui.playback import Playback
 from banditlab.gui.widgets import basics
@@ -32,7 +36,8 @@ class Files(QObject):
         self.path: Path | None = None
         self._window, self._document, self._playback = window, document, playback
         self._settings = settings
-        self._saved, self._saved_seconds = document.experiment, 0.0
+        self._saved: Experiment | None = document.experiment
+        self._saved_seconds = 0.0
 
     @property
     def name(self) -> str:
@@ -52,7 +57,7 @@ class Files(QObject):
             self.adopt(Opened(Results.empty(starting_example()), outdated=False), None)
 
     def open(self) -> None:
-        kinds = "Experiments (*.json);;All files (*)"
+        kinds = "Experiments and exported figures (*.json *.png *.svg);;All files (*)"
         name, _ = QFileDialog.getOpenFileName(self._window, "Open", str(self._folder()), kinds)
         if name:
             self.open_path(Path(name))
@@ -103,29 +108,53 @@ class Files(QObject):
         dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
         dialog.selectFile(f"{stem}.{dialog.defaultSuffix()}")
         chosen = dialog.selectedFiles() if dialog.exec() else []
+        suffix = dialog.defaultSuffix()
         dialog.deleteLater()
-        return Path(chosen[0]) if chosen else None
+        if not chosen:
+            return None
+        path = Path(chosen[0])
+        if path.suffix.lower().removeprefix(".") in formats:
+            return path
+        # "ε = 0.1" has a dot but no format. The dialog has not asked about the longer name.
+        path = path.with_name(f"{path.name}.{suffix}")
+        if path.exists():
+            box = basics.message_box(self._window, f"{path.name} already exists.", "Replace it?")
+            box.setStandardButtons(Answer.Yes | Answer.No)
+            return path if box.exec() == Answer.Yes else None
+        return path
 
     def save_to(self, path: Path) -> bool:
         results = self._playback.results
+        saved = self.write(path, lambda progress: save(results, path, progress))
+        if saved:
+            self._mark_saved(results, path)
+        return saved
+
+    def write(self, path: Path, job: Callable[[Progress], object]) -> bool:
+        """Run a job that writes a file, and say how it went."""
         try:
-            while_busy(self._window, f"Saving {path.name}…", lambda p: save(results, path, p))
+            while_busy(self._window, f"Writing {path.name}…", job)
         except InputError as error:
             basics.message_box(self._window, "Nothing was saved.", str(error)).open()
         except Cancelled:
             pass
         else:
-            self._mark_saved(results, path)
             self.said.emit(f"Saved {path.name}")
             return True
         return False
+
+    def restore(self, experiment: Experiment) -> None:
+        """Take up work that was never saved."""
+        self.adopt(Opened(Results.empty(experiment), outdated=False), None)
+        self._saved = None
+        self.changed.emit()
 
     def may_discard(self) -> bool:
         """Offer to save unsaved work. False if the user would rather stay."""
         if not self.unsaved:
             return True
         box = basics.message_box(
-            self._window, f"Save the changes to {self.name}?", "Otherwise they will be lost."
+            self._window, f"Save the changes to “{self.name}”?", "Otherwise they will be lost."
         )
         box.setStandardButtons(Answer.Save | Answer.Discard | Answer.Cancel)
         box.setDefaultButton(Answer.Save)
@@ -137,7 +166,8 @@ class Files(QObject):
 
     def _mark_saved(self, results: Results, path: Path | None) -> None:
         self._saved, self._saved_seconds = results.experiment, self._playback.seconds
-        self.path = path and path.absolute()
+        # Saving must never overwrite the figure that an experiment came from.
+        self.path = path.absolute() if path and not is_picture(path) else None
         if self.path:
             recent = dict.fromkeys([self.path, *self.recent()])
             self._settings.setValue("recent", [str(path) for path in recent][:MOST_RECENT])

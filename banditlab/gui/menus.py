@@ -29,6 +29,11 @@ SEPARATOR = None
 
 def _table(window: "MainWindow") -> dict[str, list[Command | QMenu | None]]:
     files, document, playback, lab = window.files, window.document, window.playback, window.lab
+    exporter = window.exporter
+
+    def has_results() -> bool:
+        return bool(playback.results.agents)
+
     return {
         "&File": [
             Command("&New", "Ctrl+N", files.new),
@@ -38,12 +43,33 @@ def _table(window: "MainWindow") -> dict[str, list[Command | QMenu | None]]:
             Command("&Save", "Ctrl+S", files.save),
             Command("Save &As…", "Ctrl+Shift+S", files.save_as),
             SEPARATOR,
+            Command(
+                "&Export Figure…",
+                "Ctrl+E",
+                lambda: exporter.figure(lab.dashboard.shown()),
+                has_results,
+            ),
+            Command("Export &Curves as CSV…", "", partial(exporter.table, "curves"), has_results),
+            Command(
+                "Export &Final Scores as CSV…", "", partial(exporter.table, "runs"), has_results
+            ),
+            Command(
+                "Export One Run's S&teps as CSV…", "", partial(exporter.table, "steps"), has_results
+            ),
+            SEPARATOR,
             Command("&Quit", "Ctrl+Q", window.close),
         ],
         "&Edit": [
             Command("&Undo", "Ctrl+Z", document.undo, lambda: document.past),
             Command("&Redo", "Ctrl+Shift+Z; Ctrl+Y", document.redo, lambda: document.future),
             SEPARATOR,
+            Command(
+                "&Copy Plots",
+                "Ctrl+Shift+C",
+                lambda: exporter.copy(lab.dashboard.shown()),
+                has_results,
+            ),
+            Command("Copy as P&ython", "", exporter.copy_script),
             Command("&Paste Means…", "Ctrl+Shift+V", partial(paste_means, window, document)),
             Command("&Title…", "", window.edit_title),
         ],

@@ -61,6 +61,7 @@ QTableView, QListView#plain {{ background: {card}; border: none; }}
 QSplitter::handle {{ background: transparent; }}
 QProgressBar#thin {{ border: none; background: {border}; border-radius: 3px; max-height: 6px; }}
 QProgressBar#thin::chunk {{ background: {accent}; border-radius: 3px; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QStatusBar::item {{ border: none; }}
 """
 

@@ -11,10 +11,12 @@ from banditlab.core import folders
 from banditlab.experiment.edits import starting_example
 from banditlab.gui import status, theme
 from banditlab.gui.document import Document
+from banditlab.gui.exporter import Exporter
 from banditlab.gui.files import Files
 from banditlab.gui.lab.view import LabView
 from banditlab.gui.menus import Menus
 from banditlab.gui.playback import Playback
+from banditlab.gui.recovery import Recovery
 from banditlab.gui.widgets import basics
 from banditlab.gui.widgets.entry import commit_typing
 
@@ -35,11 +37,14 @@ class MainWindow(QMainWindow):
         self.files = Files(self, self.document, self.playback, self.settings)
         self.banner = basics.Banner()
         self.lab = LabView(self.document, self.playback)
-        layout = basics.column(self.banner, self.lab, gap=6)
+        self.offer = basics.Banner()
+        layout = basics.column(self.offer, self.banner, self.lab, gap=6)
         layout.setContentsMargins(8, 6, 8, 0)
         self.setCentralWidget(basics.holder(layout))
         self.status = status.Status()
         self.setStatusBar(self.status)
+        self.exporter = Exporter(self, self.files, self.playback)
+        self.recovery = Recovery(self.document, self.files, self)
         self.menus = Menus(self)
 
         self.playback.updated.connect(self._refresh)
@@ -51,6 +56,7 @@ class MainWindow(QMainWindow):
         self.files.warned.connect(self.banner.say)
         for panel in self.lab.dashboard.panels:
             panel.enlarge_requested.connect(self._refresh)
+            self.exporter.serve(panel)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
 
         if not self.restoreGeometry(basics.stored_bytes(self.settings, "geometry")):
@@ -61,6 +67,7 @@ class MainWindow(QMainWindow):
         self.lab.restore_layout(self.settings)
         self.lab.transport.run.setFocus()
         self._refresh()
+        self.recovery.offer(self.offer)
 
     def _refresh(self) -> None:
         # Qt would read "[*]" in a name as its own marker, unless doubled.
@@ -101,6 +108,7 @@ class MainWindow(QMainWindow):
     def stop_work(self) -> None:
         """Wait for the threads. Deleting the window while one runs would abort the process."""
         self.playback.stop()
+        self.recovery.stop()
 
     def showEvent(self, event: QShowEvent) -> None:
         QTimer.singleShot(WARM_UP_AFTER_MS, self, self.playback.start)
@@ -113,6 +121,7 @@ class MainWindow(QMainWindow):
         self.settings.setValue("geometry", self.saveGeometry())
         self.lab.save_layout(self.settings)
         self.settings.sync()
+        self.recovery.forget()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

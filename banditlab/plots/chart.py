@@ -8,7 +8,7 @@ from banditlab.core.kernel import FloatArray
 # A place in the palette, or a neutral ink.
 Ink = int | Literal["strong", "faint"]
 
-# Okabe and Ito's colour-blind-safe set, without its yellow, then three of Paul Tol's.
+# Okabe and Ito's colour-blind-safe set, without its yellow and black, then four more.
 PALETTE = (
     "#0072B2",
     "#D55E00",
@@ -19,6 +19,7 @@ PALETTE = (
     "#882255",
     "#999933",
     "#5D4FC4",
+    "#8C6D46",
 )
 PALETTE_ON_DARK = (
     "#4DA6E8",
@@ -30,8 +31,9 @@ PALETTE_ON_DARK = (
     "#D9577F",
     "#BDBD55",
     "#9D92F0",
+    "#C9A47A",
 )
-# The second cue. There are fewer than colours, so a pair repeats only after 72 agents.
+# The second cue. There are fewer than colours, so a pair repeats only after 40 agents.
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
 
 

@@ -8,10 +8,10 @@ import numpy as np
 
 from banditlab.bandits.fixed import Arms
 from banditlab.core.kernel import FloatArray, IntArray
-from banditlab.engine.plan import MOST_WATCHED_ARMS
 from banditlab.engine.results import AgentResults, Metric, Results
 from banditlab.plots.chart import Axis, Bars, Chart, Levels, Line, Points, Series
 
+MOST_LINES = 10
 MOST_NAMED_ARMS = 40  # more are drawn as a profile, from the best arm to the worst
 
 
@@ -86,20 +86,20 @@ def estimates_now(results: Results, _: int) -> Chart:
 
 
 def estimates_over_time(results: Results, agent_index: int) -> Chart:
-    names, visible = results.experiment.bandit.arm_names(), set(_shown_arms(results).tolist())
+    names, visible = results.experiment.bandit.arm_names(), _shown_arms(results)
     series: list[Series] = []
-    for outcome in filter(None, [results.outcomes[agent_index]]):
-        steps = results.plan.checkpoints[: len(outcome.moments)].astype(float)
-        for column, arm in enumerate(outcome.watched.tolist()):
-            if arm in visible:
-                estimates, truths = outcome.estimate_history, outcome.truth_history
-                series.insert(0, Line(steps, truths[:, column], column, dashed=True))
-                series.append(
-                    Line(steps, estimates[:, column], column, names[arm], named_at_end=True)
-                )
+    if outcome := results.outcomes[agent_index]:
+        estimates, truths = outcome.estimate_history, outcome.truth_history
+        steps = results.plan.checkpoints[: len(truths)].astype(float)
+        best_first = np.argsort(-truths[0], kind="stable")
+        columns = best_first[np.isin(outcome.watched[best_first], visible)][:MOST_LINES]
+        for ink, column in enumerate(sorted(columns)):
+            name = names[outcome.watched[column]]
+            series.insert(0, Line(steps, truths[:, column], ink, dashed=True))
+            series.append(Line(steps, estimates[:, column], ink, name, named_at_end=True))
     title = f"Estimates over time, run 1: {results.plan.agent_names[agent_index]}"
-    which = f" of the best {MOST_WATCHED_ARMS} arms" if len(names) > MOST_WATCHED_ARMS else ""
-    return _over_time(results, title, Axis(f"Q{which} (dashed: true mean)"), series)
+    which = f", best {MOST_LINES} arms" if len(visible) > MOST_LINES else ""
+    return _over_time(results, title, Axis(f"Q{which} (dashes: truth)"), series)
 
 
 def action_counts(results: Results, _: int) -> Chart:
@@ -137,7 +137,7 @@ PLOTS = {
     "reward": _metric_plot("reward", "Mean reward", Axis("Reward")),
     "optimal": _metric_plot("optimal", "% optimal", Axis("Runs on a best arm (%)", (0, 100))),
     "estimates": Plot("Estimates now, run 1", estimates_now),
-    "estimates-over-time": Plot("Estimates over time, run 1", estimates_over_time, one_agent=True),
+    "estimates-over-time": Plot("Estimates over time", estimates_over_time, one_agent=True),
     "counts": Plot("Action counts", action_counts),
 }
 DASHBOARD = ("regret", "optimal", "estimates", "counts")

@@ -16,6 +16,8 @@ class PlotPanel(ChartPanel):
         menu = QMenu()
         picker = basics.button("Choose the plot", menu, style="heading")
         agents = basics.chooser("Agent shown", {}, lambda _: self.display(self._results))
+        agents.setMinimumContentsLength(10)
+        agents.setMaximumWidth(260)
         super().__init__(picker, agents)
         self.plot, self._results, self._picker, self.agents = plot, results, picker, agents
         for name, choice in PLOTS.items():
@@ -58,6 +60,9 @@ class Dashboard(QWidget):
         self._results = results
         for panel in self.panels:
             panel.display(results)
+
+    def shown(self) -> list[ChartPanel]:
+        return [panel for panel in self.panels if not panel.isHidden()]
 
     def toggle(self, panel: PlotPanel) -> None:
         self.enlarge(None if panel is self.enlarged else panel)

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QMenu,
     QMessageBox,
+    QPushButton,
     QScrollArea,
     QSizePolicy,
     QSlider,
@@ -232,12 +233,22 @@ class Banner(QFrame):
         super().__init__()
         self.setObjectName("banner")
         self.message = label(wrap=True)
-        layout = row(self.message, button("Dismiss the message", self.hide, "close"), margin=6)
+        self.choices = row()
+        layout = row(
+            self.message, self.choices, button("Dismiss the message", self.hide, "close"), margin=6
+        )
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.hide()
 
-    def say(self, text: str) -> None:
+    def say(self, text: str, **choices: Callable[[], object]) -> None:
+        for old in self.findChildren(QPushButton):
+            discard(old)
+        for words, act in choices.items():
+            choice = QPushButton(words)
+            choice.clicked.connect(self.hide)
+            choice.clicked.connect(lambda *_, act=act: act())
+            self.choices.addWidget(choice)
         self.message.setText(text)
         self.setVisible(bool(text))

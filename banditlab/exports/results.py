@@ -1,0 +1,64 @@
+"""One call that writes any export of an experiment's results."""
+
+from pathlib import Path
+
+from banditlab.core.progress import Progress, unwatched
+from banditlab.core.spec import suggestion
+from banditlab.engine.results import Results
+from banditlab.experiment.errors import InputError, parse
+from banditlab.exports import figures, tables
+from banditlab.exports.page import FIGURE_FORMATS, Page
+from banditlab.exports.script import as_python
+from banditlab.files.atomic import replacing
+from banditlab.files.documents import AnyPath
+from banditlab.plots.chart import Framing
+from banditlab.plots.lab import DASHBOARD, PLOTS
+
+
+def export(
+    results: Results,
+    path: AnyPath,
+    *,
+    plot: str = "regret",
+    table: str = "curves",
+    agent: int = 1,
+    run: int = 1,
+    log_x: bool = False,
+    log_y: bool = False,
+    progress: Progress = unwatched,
+    **page: float,
+) -> None:
+    """Write a figure (.png, .svg, .pdf), a table (.csv) or a script (.py).
+
+    Agents and runs are counted from 1. A figure also takes `width` and `height` in cm, and `dpi`.
+    """
+    suffix = Path(path).suffix.lower().removeprefix(".")
+    if suffix == "csv":
+        tables.write_csv(_sheet(results, table, run), path, progress)
+    elif suffix == "py":
+        with replacing(path) as file:
+            file.write(as_python(results.experiment).encode())
+    elif suffix in FIGURE_FORMATS:
+        views = _views(results, plot, agent, log_x, log_y)
+        size = parse(Page, dict(Page.usual(len(views))) | page)
+        figures.write_figure(views, results.experiment, path, size, progress)
+    else:
+        raise InputError(f"{path}: must end in .png, .svg, .pdf, .csv or .py.")
+
+
+def _sheet(results: Results, table: str, run: int) -> tables.Sheet:
+    if table not in ("curves", "runs", "steps"):
+        raise InputError(f'table: must be "curves", "runs" or "steps", not "{table}".')
+    if table == "steps":
+        return tables.one_run(results, run)
+    return tables.curves(results) if table == "curves" else tables.final_scores(results)
+
+
+def _views(results: Results, plot: str, agent: int, log_x: bool, log_y: bool) -> list[figures.View]:
+    if plot not in (known := [*PLOTS, "dashboard"]):
+        raise InputError(f'plot: "{plot}" is not a known plot. {suggestion(plot, known)}')
+    if not 1 <= agent <= len(results.outcomes):
+        raise InputError(f"agent: must be from 1 to {len(results.outcomes)}, not {agent}.")
+    names = DASHBOARD if plot == "dashboard" else [plot]
+    charts = [PLOTS[name].describe(results, agent - 1) for name in names]
+    return [(chart, Framing(log_x and chart.x.names is None, log_y)) for chart in charts]

@@ -1,0 +1,135 @@
+"""Exports from the window: figures as they are on screen, tables and the script."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QInputDialog, QWidget
+
+from banditlab.exports import figures
+from banditlab.exports.page import FIGURE_FORMATS, Page
+from banditlab.exports.results import export
+from banditlab.exports.script import as_python
+from banditlab.gui.files import Files
+from banditlab.gui.playback import Playback
+from banditlab.gui.plotting.panel import ChartPanel
+from banditlab.gui.widgets import basics
+from banditlab.gui.widgets.busy import Cancelled, while_busy
+from banditlab.gui.widgets.entry import commit_typing
+from banditlab.gui.widgets.form import Form
+
+Button = QDialogButtonBox.StandardButton
+CLIPBOARD_DPI = 200
+
+
+class FigureDialog(QDialog):
+    def __init__(
+        self, parent: QWidget, subjects: dict[str, str], file_format: str, pages: dict[bool, Page]
+    ) -> None:
+        """`pages` holds the sizes for one plot (True) and for several, and is edited in place."""
+        super().__init__(parent)
+        self.setWindowTitle("Export figure")
+        self._pages = pages
+        self.subject = basics.chooser("What to export", subjects, lambda _: self._refresh())
+        self.format = basics.chooser("Format", FIGURE_FORMATS, lambda _: self._refresh())
+        basics.select(self.format, file_format)
+        self.form = Form(Page.parameters(), self._resize)
+        buttons = QDialogButtonBox(Button.Ok | Button.Cancel)
+        buttons.button(Button.Ok).setText("Export…")
+        buttons.accepted.connect(self._accept_if_valid)
+        buttons.rejected.connect(self.reject)
+        note = "A PNG or SVG also holds the experiment's settings: open it here to get them back."
+        parts = (
+            self.subject,
+            self.format,
+            self.form,
+            basics.label(note, "muted", wrap=True),
+            buttons,
+        )
+        self.setLayout(basics.column(*parts, margin=12, gap=8))
+        self.setMinimumWidth(340)
+        self._refresh()
+
+    @property
+    def page(self) -> Page:
+        return self._pages[bool(self.subject.currentData())]
+
+    def _resize(self, values: dict[str, Any], _: object) -> None:
+        self._pages[bool(self.subject.currentData())] = self.page.but(**values)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        self.form.display(dict(self.page), () if self.format.currentData() == "png" else ("dpi",))
+
+    def _accept_if_valid(self) -> None:
+        commit_typing()
+        if self.form.error.isHidden():
+            self.accept()
+
+
+class Exporter:
+    def __init__(self, window: QWidget, files: Files, playback: Playback) -> None:
+        self._window, self._files, self._playback = window, files, playback
+        self._pages = {True: Page.usual(1), False: Page.usual(4)}
+        self._format = "png"
+
+    def serve(self, panel: ChartPanel) -> None:
+        panel.menu.addSeparator()
+        basics.add_action(panel.menu, "&Export Figure…", partial(self.figure, [panel]))
+        basics.add_action(panel.menu, "&Copy", partial(self.copy, [panel]))
+
+    def figure(self, panels: Sequence[ChartPanel]) -> None:
+        subjects = {"": f"All {len(panels)} plots"} if len(panels) > 1 else {}
+        subjects |= {str(place): panel.view.chart.title for place, panel in enumerate(panels)}
+        dialog = FigureDialog(self._window, subjects, self._format, self._pages)
+        accepted = dialog.exec()
+        dialog.deleteLater()
+        if not accepted:
+            return
+        subject, self._format, page = (
+            dialog.subject.currentData(),
+            dialog.format.currentData(),
+            dialog.page,
+        )
+        chosen = [panels[int(subject)]] if subject else panels
+        detail = chosen[0].view.chart.title.lower() if subject else "plots"
+        path = self._files.ask_where(
+            "Export Figure", {self._format: FIGURE_FORMATS[self._format]}, detail
+        )
+        if path:
+            views, experiment = _views(chosen), self._playback.results.experiment
+            self._files.write(path, partial(figures.write_figure, views, experiment, path, page))
+
+    def copy(self, panels: Sequence[ChartPanel]) -> None:
+        page = self._pages[len(panels) == 1].but(dpi=CLIPBOARD_DPI)
+        draw = partial(
+            figures.render, _views(panels), self._playback.results.experiment, "png", page
+        )
+        with suppress(Cancelled):
+            QApplication.clipboard().setImage(
+                QImage.fromData(while_busy(self._window, "Drawing…", draw))
+            )
+            self._files.said.emit("Copied as a picture")
+
+    def copy_script(self) -> None:
+        QApplication.clipboard().setText(as_python(self._playback.results.experiment))
+        self._files.said.emit("Copied a Python script that gives the same numbers")
+
+    def table(self, table: str) -> None:
+        run, runs = 1, self._playback.results.experiment.runs
+        if table == "steps" and runs > 1:
+            run, accepted = QInputDialog.getInt(self._window, "BanditLab", "Which run?", 1, 1, runs)
+            if not accepted:
+                return
+        detail = f"run {run}" if table == "steps" else table
+        if path := self._files.ask_where("Export Table", {"csv": "CSV table"}, detail):
+            results = self._playback.results
+            self._files.write(
+                path, lambda p: export(results, path, table=table, run=run, progress=p)
+            )
+
+
+def _views(panels: Sequence[ChartPanel]) -> list[figures.View]:
+    return [(panel.view.chart, panel.view.framing) for panel in panels]

@@ -1,0 +1,65 @@
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtWidgets import QApplication, QMessageBox, QPushButton
+
+import banditlab
+from banditlab.gui.app import FileOpener
+from banditlab.gui.crash import ErrorReporter, log_path
+from banditlab.plots.chart import Framing
+from tests.test_exports import svg_texts
+
+
+def test_a_figure_has_the_zoom_on_screen_and_opens_again_without_being_overwritten(app, tmp_path):
+    app.use(app.experiment.but(runs=20))
+    app.finish()
+    panel, path = app.lab.dashboard.panels[0], tmp_path / "f.svg"
+    panel.view.reframe(Framing(zoom=((410, 450), (0, 100))))
+    app.files.ask_where = lambda *_: path
+    QTimer.singleShot(0, lambda: QApplication.activeModalWidget().accept())
+    app.pick(panel.menu, "Export Figure…")
+    assert "420" in svg_texts(path)
+    assert "1,000" not in svg_texts(path)
+    app.do("Undo")
+    app.files.open_path(path)
+    assert (app.experiment.runs, app.files.path) == (20, None)
+
+
+def test_copying_and_tables(app, tmp_path):
+    app.use(app.experiment.but(runs=1, steps=10))
+    app.finish()
+    app.do("Copy Plots")
+    assert QApplication.clipboard().image().width() > 1000
+    app.do("Copy as Python")
+    assert "banditlab.run" in QApplication.clipboard().text()
+    app.files.ask_where = lambda *_: tmp_path / "t.csv"
+    for command, lines in ("Curves", 31), ("Final Scores", 4), ("One Run's Steps", 31):
+        app.do(f"Export {command} as CSV")
+        assert len((tmp_path / "t.csv").read_text("utf-8").splitlines()) == lines
+
+
+def test_an_unexpected_error_is_shown_once_and_logged(app):
+    reporter = ErrorReporter(app.window)
+    for _ in range(3):
+        reporter.report(KeyError, KeyError("<b>oops"), None)
+    app.wait(lambda: app.window.findChildren(QMessageBox))
+    assert "<b>oops" in app.window.findChild(QMessageBox).detailedText()
+    assert "unexpected error" in app.message()
+    assert "KeyError: '<b>oops'" in log_path().read_text("utf-8")
+
+
+def test_unsaved_work_is_offered_back_after_a_crash_but_not_from_a_living_window(open_app):
+    crashing = open_app()
+    crashing.use(crashing.experiment.but(seed=77))
+    crashing.wait(lambda: list(log_path().parent.glob("unsaved/*.json")))
+    assert open_app().window.offer.isHidden()
+    crashing.close()  # without a close event
+    app = open_app()
+    app.click(next(b for b in app.window.offer.findChildren(QPushButton) if b.text() == "Restore"))
+    assert (app.experiment.seed, app.files.unsaved) == (77, True)
+    assert open_app().window.offer.isHidden()
+
+
+def test_a_file_from_the_macos_file_manager(app, tmp_path):
+    banditlab.save(app.experiment.but(seed=5), tmp_path / "f.json")
+    assert FileOpener(app.window).eventFilter(app.window, QFileOpenEvent(str(tmp_path / "f.json")))
+    assert app.experiment.seed == 5
