@@ -4,11 +4,15 @@ import math
 import numpy as np
 
 import banditlab
-from banditlab.engine import compiler, loop
+from banditlab.engine import compiler
 from banditlab.engine.cohort import Cohort
 from banditlab.engine.plan import Plan
+from banditlab.engine.replay import logged_steps
+from banditlab.engine.state import ARM, PAID, mind_of
 
 TESTBED = {"kind": "testbed", "count": 10}
+FILMS = {"kind": "contexts", "contexts": [{"means": [5.7, 6.3]}, {"means": [7.2, 6.5]}]}
+LINEAR = {"kind": "linear", "count": 3, "features": 4}
 
 
 def arms(kind, key, values, **more):
@@ -40,23 +44,29 @@ def one(bandit, which, **more):
     return run(bandit, which, **more).agents[0]
 
 
-def decide(who, rewards, bandit=None, runs=1, t=None):
+def steps_of(setup, run=0, which=0):
+    """One run's log."""
+    return np.concatenate(list(logged_steps(Plan(setup), which, run, setup.steps)))
+
+
+def decide(who, rewards, bandit=None, runs=1, t=None, x=None):
     """An agent's scores [arm, run] and choices [run], once each arm has paid its listed rewards."""
     setup = experiment(bandit or coins(*[0.5] * len(rewards)), who)
     cohort = Cohort(Plan(setup), setup.agents[0], range(runs), runs)
     state, desk, rule = cohort.state, cohort.desk(), setup.agents[0].rule(setup.problem())
+    state.seen[:] = np.array(x or [1])[:, None]
     pulls = [(arm, reward) for arm, paid in enumerate(rewards) for reward in paid]
     for step, (arm, reward) in enumerate(pulls, 1):
-        state.arm[:], state.latest[:, loop.PAID] = arm, reward
+        state.marks[:, ARM], state.latest[:, PAID] = arm, reward
         compiler.call(_make_move, compiler.move(rule.learn), state, cohort.setup, desk, step)
     compiler.call(
         _make_move, compiler.move(rule.choose), state, cohort.setup, desk, t or len(pulls) + 1
     )
-    return desk.score, state.arm[0]
+    return desk.score, state.marks[0, ARM]
 
 
 def _make_move(move, state, setup, desk, t):
-    move(loop.mind_of(state, setup, desk, 0), t)
+    move(mind_of(state, setup, desk, 0), t)
 
 
 def assert_agrees(score, mean, se):

@@ -14,7 +14,7 @@ from tests.helpers import agent, arms, coins, constants, decide, experiment, one
 def test_ties_are_even(count):
     pulls = one(
         constants(*[1] * count), agent("greedy", initial=1), steps=100, runs=300
-    ).outcome.pulls
+    ).outcome.pulls[0, 0]
     assert stats.chisquare(pulls).pvalue > 1e-3
 
 

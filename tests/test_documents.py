@@ -72,7 +72,7 @@ def one_arm(**arm):
         ({"runs": 10**6 + 1}, "runs: must be at most 1,000,000, not 1000001."),
         (
             {"runs": 10**6, "agents": [agent("ucb")] * 50},
-            "runs: must be at most 200,000 with 50 agents, to fit in memory.",
+            "runs: must be at most 100,000 with 50 agents, to fit in memory.",
         ),
         (
             {"version": 2, "novelty": 1},

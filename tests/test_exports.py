@@ -15,7 +15,7 @@ from banditlab.agents import CATALOGUE
 from banditlab.cli import main
 from banditlab.files.schema import document_schema
 from banditlab.plots.lab import PLOTS
-from tests.helpers import TESTBED, agent, coins, constants, experiment, run
+from tests.helpers import FILMS, LINEAR, TESTBED, agent, coins, constants, experiment, run
 
 NAMES = ["=1+1", 'ε<0.1 & "co"', "$5 to $9", "_under", "-3", "'''\n\x01import os"]
 
@@ -36,6 +36,11 @@ def svg_texts(path):
 
 @pytest.mark.parametrize("plot", [*PLOTS, "dashboard"])
 def test_every_plot_exports_as_vectors_and_text(results, tmp_path, plot):
+    if plot in ("policy", "weights", "hindsight-regret"):
+        bandit = LINEAR if plot == "weights" else FILMS
+        results = run(
+            bandit, "linucb", steps=9, runs=2, hindsight=True, title=results.experiment.title
+        )
     banditlab.export(results, tmp_path / "f.svg", plot=plot)
     assert "</svg> $x$" in svg_texts(tmp_path / "f.svg")
     assert "<image" not in (tmp_path / "f.svg").read_text("utf-8")

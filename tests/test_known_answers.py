@@ -5,11 +5,12 @@ import math
 import numpy as np
 import pytest
 
-from tests.helpers import TESTBED, agent, assert_agrees, coins, one
+from tests.helpers import FILMS, TESTBED, agent, assert_agrees, coins, one
 
 THREE_COINS = coins(0.7, 0.8, 0.9)
 WALK = TESTBED | {"spread": 0, "drift": {"kind": "random-walk", "sd": 0.01}}
 OPTIMIST = agent("greedy", initial=5, step_size=0.1)
+BATCHED = {"steps": 2000, "runs": 4000, "feedback": {"batch": 100}}
 LONG = {"steps": 10_000, "runs": 1000}
 
 
@@ -24,6 +25,12 @@ LONG = {"steps": 10_000, "runs": 1000}
         (TESTBED, OPTIMIST, {}, (241.2, 0.3), (0.716, 0.001)),
         (TESTBED, agent("ucb", c=2), {}, (147.9, 0.2), (0.759, 0.001)),
         (TESTBED, agent("thompson"), {}, (75.7, 0.2), (0.842, 0.001)),
+        (TESTBED, agent("gradient", step_size=0.1), {}, (186.2, 0.6), (0.745, 0.002)),
+        (THREE_COINS, agent("kl-ucb"), {"runs": 3000}, (13.39, 0.09), (0.895, 0.001)),
+        (THREE_COINS, agent("exp3", gamma=0.1), {}, (49.9, 0.3), (0.629, 0.002)),
+        (FILMS, agent("epsilon-greedy"), {}, (57.5, 0.5), (0.911, 0.001)),
+        (FILMS, agent("epsilon-greedy", sees_context=False), {}, (322.0, 0.3), (0.500, 0.001)),
+        (coins(0.5, 0.4, 0.3), agent("thompson"), BATCHED, (26.2, 0.2), (0.897, 0.001)),
         (THREE_COINS, agent("greedy"), {}, (93.1, 1.2), (0.369, 0.007)),
         (THREE_COINS, agent("ucb", c=math.sqrt(2)), {}, (46.2, 0.1), (0.654, 0.001)),
         (THREE_COINS, agent("thompson"), {}, (11.07, 0.12), (0.912, 0.001)),

@@ -1,12 +1,13 @@
 """What every agent declares."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Annotated, ClassVar, Literal
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, ClassVar, Literal, NamedTuple
 
 from pydantic import Field
 
 from banditlab.agents.mind import Mind, update_estimate
+from banditlab.core.kernel import FloatArray
 from banditlab.core.problem import Problem
 from banditlab.core.spec import Amount, Flag, Name, Number, Spec, Whole, param
 
@@ -20,7 +21,24 @@ class Rule:
     choose: Move
     learn: Move = update_estimate
     settings: Sequence[float] = ()  # read as `mind.settings`
-    own: Sequence[float] = ()  # one run's `mind.own` at the start
+    rows: Mapping[str, float] = field(
+        default_factory=dict
+    )  # own numbers for each arm, at the start
+    extras: Sequence[float] | FloatArray = ()  # other own numbers, at the start
+    spare_rows: int = 1
+    effort: float = 1  # the rough cost of a step, against a simple rule's
+    score: str = "Score"  # what the scores are called when a decision is explained
+    by_chance: bool = False  # whether they are probabilities
+
+
+class Estimation(NamedTuple):
+    initial: float = 0.0
+    step_size: float = 0.0  # 0 for sample averages
+    first_wins_ties: bool = False
+
+
+def needs_unit_rewards(problem: Problem, instead: str) -> str | None:
+    return None if problem.unit else f"It needs rewards from 0 to 1. {instead} works here."
 
 
 class Agent(Spec):
@@ -28,11 +46,17 @@ class Agent(Spec):
     idea: ClassVar[str]  # one sentence
     citation: ClassVar[str]
     regret_rate: ClassVar[str]
+    uses_features: ClassVar[bool] = False
 
     kind: str
     name: Name | None = None
     colour: Annotated[Whole, Field(ge=0, lt=1000)] | None = None
     hidden: Flag = False
+    sees_context: Flag = param(
+        True,
+        label="Sees the context",
+        help="Learn for each context separately. Otherwise one set of estimates serves them all.",
+    )
 
     def formula(self, problem: Problem) -> str:
         raise NotImplementedError
@@ -46,25 +70,58 @@ class Agent(Spec):
 
     def unused(self, problem: Problem) -> set[str]:
         """The parameters that have no effect, given the others and the problem."""
-        return set()
+        sees_some = problem.contexts > 1 or (problem.features and self.uses_features)
+        return set() if sees_some else {"sees_context"}
+
+    def features(self, problem: Problem) -> int:
+        """How many it is shown. With none, it gets the single feature 1."""
+        return problem.features if self.uses_features and self.sees_context else 0
+
+    def history(self, problem: Problem) -> int:
+        """How many entries of `mind.history` it keeps for each context."""
+        return 0
+
+    def estimation(self) -> Estimation:
+        return Estimation()
 
     def default_name(self, problem: Problem) -> str:
         """The title with the main parameter, and any other that is not at its default."""
+        details = self.details(problem)
+        return f"{self.title} ({', '.join(details)})" if details else self.title
+
+    def details(self, problem: Problem, skip: str = "") -> list[str]:
         details = []
-        unused = self.unused(problem)
+        unused = self.unused(problem) | {skip}
         for key, parameter in self.parameters().items():
             value = getattr(self, key)
             if key in unused or (parameter.rare and value == type(self).model_fields[key].default):
                 continue
-            if parameter.choices:
+            if parameter.type is bool:
+                details += [] if value else ["blind" if key == "sees_context" else f"no {key}"]
+            elif parameter.choices:
                 details.append(parameter.choices[value])
             else:
                 details.append(f"{parameter.label} = {value:g}")
-        return f"{self.title} ({', '.join(details)})" if details else self.title
+        return details
 
 
-class Estimator(Agent):
-    """An agent that keeps an estimate Q of each arm's mean, and pulls the highest score."""
+class Ranker(Agent):
+    """An agent that pulls the arm with the highest score."""
+
+    ties: Literal["random", "first"] = param(
+        "random",
+        label="Ties",
+        help="Which of several equally good arms is pulled.",
+        rare=True,
+        choices={"random": "ties at random", "first": "ties to the first"},
+    )
+
+    def estimation(self) -> Estimation:
+        return Estimation(first_wins_ties=self.ties == "first")
+
+
+class Estimator(Ranker):
+    """An agent that keeps an estimate Q of each arm's mean in the usual way."""
 
     initial: Amount = param(
         0.0,
@@ -83,10 +140,6 @@ class Estimator(Agent):
         rare=True,
         blank="1/N",
     )
-    ties: Literal["random", "first"] = param(
-        "random",
-        label="Ties",
-        help="Which of several equally good arms is pulled.",
-        rare=True,
-        choices={"random": "ties at random", "first": "ties to the first"},
-    )
+
+    def estimation(self) -> Estimation:
+        return Estimation(self.initial, self.step_size or 0.0, self.ties == "first")

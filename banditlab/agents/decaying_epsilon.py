@@ -4,7 +4,8 @@ import math
 from typing import Literal
 
 from banditlab.agents.base import Estimator, Rule
-from banditlab.agents.mind import Mind, explore, pick_greedy
+from banditlab.agents.choosing import explore, pick_greedy
+from banditlab.agents.mind import Mind
 from banditlab.core.problem import Problem
 from banditlab.core.spec import LARGEST, Number, param
 
@@ -48,7 +49,9 @@ class DecayingEpsilon(Estimator):
         return f"ε-greedy, ε = min(1, {SCHEDULES[self.schedule]})"
 
     def unused(self, problem: Problem) -> set[str]:
-        return set() if self.schedule == "geometric" else {"decay"}
+        return super().unused(problem) | (set() if self.schedule == "geometric" else {"decay"})
 
     def rule(self, problem: Problem) -> Rule:
-        return Rule(choose, settings=[self.c, list(SCHEDULES).index(self.schedule), self.decay])
+        return Rule(
+            choose, settings=[self.c, list(SCHEDULES).index(self.schedule), self.decay], score="Q"
+        )

@@ -3,23 +3,23 @@
 from typing import Literal
 
 from banditlab.agents.base import Estimator, Rule
-from banditlab.agents.mind import Mind, explore, pick_greedy
+from banditlab.agents.choosing import UNDECIDED, pick_any, pick_greedy, score_the_choice
+from banditlab.agents.mind import Mind
 from banditlab.core.problem import Problem
 from banditlab.core.spec import Probability, param
-
-UNDECIDED = -1.0
 
 
 def choose(mind: Mind, t: int) -> None:
     trial_steps, committed = mind.settings[0], mind.own
-    pick_greedy(mind, t)
     if t <= trial_steps:
-        explore(mind, t, 1.0)
-    else:
-        for run in range(mind.runs):
-            if committed[run] == UNDECIDED:
-                committed[run] = mind.arm[run]
-            mind.arm[run] = int(committed[run])
+        pick_any(mind, t)
+        return
+    pick_greedy(mind, t)
+    for run in range(mind.runs):
+        if committed[run] == UNDECIDED:
+            committed[run] = mind.arm[run]
+        mind.arm[run] = int(committed[run])
+    score_the_choice(mind)
 
 
 class EpsilonFirst(Estimator):
@@ -37,4 +37,10 @@ class EpsilonFirst(Estimator):
         return "any arm for ε·T steps, then the best"
 
     def rule(self, problem: Problem) -> Rule:
-        return Rule(choose, settings=[round(self.epsilon * problem.steps)], own=[UNDECIDED])
+        return Rule(
+            choose,
+            settings=[round(self.epsilon * problem.steps)],
+            extras=[UNDECIDED],
+            score="Chance",
+            by_chance=True,
+        )

@@ -3,7 +3,8 @@
 from typing import Literal
 
 from banditlab.agents.base import Estimator, Rule
-from banditlab.agents.mind import Mind, explore, pick_greedy
+from banditlab.agents.choosing import explore, pick_greedy
+from banditlab.agents.mind import Mind
 from banditlab.core.problem import Problem
 from banditlab.core.spec import Probability, param
 
@@ -29,4 +30,4 @@ class EpsilonGreedy(Estimator):
         return "any arm with chance ε, else highest Q"
 
     def rule(self, problem: Problem) -> Rule:
-        return Rule(choose, settings=[self.epsilon])
+        return Rule(choose, settings=[self.epsilon], score="Q")

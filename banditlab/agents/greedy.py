@@ -3,7 +3,7 @@
 from typing import Literal
 
 from banditlab.agents.base import Estimator, Rule
-from banditlab.agents.mind import pick_greedy
+from banditlab.agents.choosing import pick_greedy
 from banditlab.core.problem import Problem
 
 
@@ -19,4 +19,4 @@ class Greedy(Estimator):
         return "highest Q"
 
     def rule(self, problem: Problem) -> Rule:
-        return Rule(pick_greedy)
+        return Rule(pick_greedy, score="Q")

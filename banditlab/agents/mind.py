@@ -1,27 +1,22 @@
-"""An agent's memory for a block of runs, and the moves that most rules share.
+"""An agent's memory for a block of runs, and how it learns estimates.
 
 A block's runs advance together. Arm a of run r is the cell `a * mind.runs + r`, so that loops
-over cells, or over runs, compile to vector instructions.
+over cells, or over runs, compile to vector instructions. The engine swaps in the memory for
+each run's context and holds back delayed rewards, so no rule needs to know of either.
 """
 
 import math
 from typing import NamedTuple
 
-import numpy as np
-
 from banditlab.core import luck
-from banditlab.core.kernel import Pointer, kernel, rare_kernel
+from banditlab.core.kernel import Pointer, after, kernel
 from banditlab.core.problem import MAX_ARMS
-
-# An agent's draws at one step. Draws 0, 1, ... belong to the arms.
-TIE, COIN, ANY_ARM = -1, -2, -3
-TIED = -1
-UNTRIED = math.inf  # the score that puts an arm first
 
 
 class Mind(NamedTuple):
     arms: int
     runs: int
+    features: int
     settings: Pointer[float]
     step_size: float  # 0 for sample averages
     first_wins_ties: bool
@@ -29,16 +24,26 @@ class Mind(NamedTuple):
     n: Pointer[float]  # rewards received
     total: Pointer[float]  # their sum
     q: Pointer[float]
-    own: Pointer[float]  # whatever else the rule keeps
+    waiting: Pointer[float]  # pulls whose reward has not arrived
+    own: Pointer[float]  # the rule's own rows, then its extras
     score: Pointer[float]  # what this step's choice rests on
     bits: Pointer[luck.Bits]  # room for working, as is `spare`
     spare: Pointer[float]
+    truth: Pointer[float]  # for the oracle alone
     # One value a run:
     key: Pointer[luck.Bits]
+    x: Pointer[float]  # [feature, run]
+    context: Pointer[int]
+    history: Pointer[float]  # [context, entry, run]: long memory, which is never swapped
     best: Pointer[float]  # the highest score
-    coin: Pointer[float]
+    notes: Pointer[float]  # [note, run]: how the choice was made, for explaining it
     arm: Pointer[int]  # the choice
     reward: Pointer[float]
+
+
+# The rows of `Mind.notes`.
+COIN, EPSILON, FAULT_STEP, FAULT_ARM = range(4)
+NOTES = 4
 
 
 @kernel
@@ -47,20 +52,15 @@ def cells(mind: Mind) -> int:
 
 
 @kernel
-def pulled(mind: Mind, run: int) -> int:
-    """The cell of the arm that this run pulled."""
-    return mind.arm[run] * mind.runs + run
+def own(mind: Mind, row: int) -> Pointer[float]:
+    """One of the rule's own rows or, after the last of them, its extras."""
+    return after(mind.own, row * cells(mind))
 
 
 @kernel
-def keep_width(mind: Mind, width: Pointer[float], scale: float, earlier: float) -> None:
-    """Set the pulled arms' width to scale/√(N + earlier), so that choosing takes no roots."""
-    for run in range(mind.runs):
-        mind.spare[run] = mind.n[pulled(mind, run)]
-    for run in range(mind.runs):
-        mind.spare[run] = scale / math.sqrt(mind.spare[run] + earlier)
-    for run in range(mind.runs):
-        width[pulled(mind, run)] = mind.spare[run]
+def pulled(mind: Mind, run: int) -> int:
+    """The cell of the arm that this run pulled."""
+    return mind.arm[run] * mind.runs + run
 
 
 @kernel
@@ -78,6 +78,47 @@ def update_estimate(mind: Mind, t: int) -> None:
 
 
 @kernel
+def count_reward(mind: Mind) -> None:
+    """For rules that estimate Q in their own way."""
+    for run in range(mind.runs):
+        mind.n[pulled(mind, run)] += 1
+        mind.total[pulled(mind, run)] += mind.reward[run]
+
+
+@kernel
+def update_spread(mind: Mind, squares: Pointer[float]) -> None:
+    """Before counting a reward, add to its arm's sum of squared deviations (Welford 1962)."""
+    for run in range(mind.runs):
+        i = pulled(mind, run)
+        if mind.n[i]:
+            surprise = mind.reward[run] - mind.total[i] / mind.n[i]
+            squares[i] += surprise * surprise * mind.n[i] / (mind.n[i] + 1)
+
+
+@kernel
+def discount(mind: Mind, weight: Pointer[float], gamma: float) -> None:
+    """Fade every arm's past by γ, then add the reward. Q is the weighted average."""
+    count_reward(mind)
+    for i in range(cells(mind)):
+        weight[i] = gamma * weight[i] if weight[i] > 1e-200 else 0.0  # tinier numbers are slow
+    for run in range(mind.runs):
+        i = pulled(mind, run)
+        weight[i] += 1
+        mind.q[i] += (mind.reward[run] - mind.q[i]) / weight[i]
+
+
+@kernel
+def keep_width(mind: Mind, width: Pointer[float], scale: float, earlier: float) -> None:
+    """Set the pulled arms' width to scale/√(N + earlier), so that choosing takes no roots."""
+    for run in range(mind.runs):
+        mind.spare[run] = mind.n[pulled(mind, run)]
+    for run in range(mind.runs):
+        mind.spare[run] = scale / math.sqrt(mind.spare[run] + earlier)
+    for run in range(mind.runs):
+        width[pulled(mind, run)] = mind.spare[run]
+
+
+@kernel
 def draw_for_arms(mind: Mind, t: int, again: int) -> None:
     """Fill `mind.bits`. `again` counts the earlier draws for the arms at this step."""
     if mind.runs == 1:
@@ -87,92 +128,3 @@ def draw_for_arms(mind: Mind, t: int, again: int) -> None:
     for arm in range(mind.arms):
         for run in range(mind.runs):
             mind.bits[arm * mind.runs + run] = luck.draw(mind.key[run], t, arm + again * MAX_ARMS)
-
-
-@kernel
-def pick_greedy(mind: Mind, t: int) -> None:
-    for i in range(cells(mind)):
-        mind.score[i] = mind.q[i]
-    pick_highest(mind, t)
-
-
-@kernel
-def explore(mind: Mind, t: int, chance: float) -> None:
-    """With this chance, replace the choice by any of the arms."""
-    for run in range(mind.runs):
-        coin = luck.uniform(luck.draw(mind.key[run], t, COIN))
-        any_arm = luck.below(luck.draw(mind.key[run], t, ANY_ARM), mind.arms)
-        mind.coin[run] = coin
-        mind.arm[run] = any_arm if coin < chance else mind.arm[run]
-
-
-@kernel
-def pick_highest(mind: Mind, t: int) -> None:
-    """Choose the arm with the highest score in each run."""
-    if mind.runs == 1:
-        mind.best[0], mind.arm[0] = _highest_of_one_run(mind.score, mind.arms)
-    else:
-        _highest_across_runs(mind)
-    ties = 0
-    for run in range(mind.runs):
-        ties += mind.arm[run] == TIED
-    if ties:
-        _break_ties(mind, t)
-
-
-@kernel
-def _highest_of_one_run(score: Pointer[float], arms: int) -> tuple[float, int]:
-    best, leader = score[0], 0
-    if arms < 32:
-        for arm in range(1, arms):
-            best = score[arm] if score[arm] > best else best
-        # Branches, so that the processor guesses the arm and starts on its reward meanwhile.
-        while score[leader] < best:
-            leader += 1
-        for arm in range(leader + 1, arms):
-            if score[arm] == best:
-                return best, TIED
-        return best, leader
-    # The compiler vectorises a search for the largest integer, but not for the largest float.
-    top, leaders = _flip(np.float64(best).view(np.int64)), 0
-    for arm in range(arms):
-        top = max(top, _flip(np.float64(score[arm]).view(np.int64)))
-    best = np.int64(_flip(top)).view(np.float64)
-    for arm in range(arms):
-        leaders += score[arm] == best
-        leader += arm if score[arm] == best else 0
-    return best, leader if leaders == 1 else TIED
-
-
-@kernel
-def _flip(bits: np.int64) -> np.int64:
-    """Turns a float's bits into an integer that sorts as the float does, and back."""
-    return bits ^ ((bits >> 63) & 0x7FFFFFFFFFFFFFFF)
-
-
-@kernel
-def _highest_across_runs(mind: Mind) -> None:
-    for run in range(mind.runs):
-        mind.best[run], mind.arm[run] = mind.score[run], 0
-    for arm in range(1, mind.arms):
-        for run in range(mind.runs):
-            score, best, leader = mind.score[arm * mind.runs + run], mind.best[run], mind.arm[run]
-            leader = TIED if score == best else leader
-            mind.arm[run] = arm if score > best else leader
-            mind.best[run] = score if score > best else best
-
-
-@rare_kernel
-def _break_ties(mind: Mind, t: int) -> None:
-    for run in range(mind.runs):
-        if mind.arm[run] != TIED:
-            continue
-        best, leaders = mind.best[run], 0
-        for arm in range(mind.arms):
-            leaders += mind.score[arm * mind.runs + run] == best
-        skip = 0 if mind.first_wins_ties else luck.below(luck.draw(mind.key[run], t, TIE), leaders)
-        for arm in range(mind.arms):
-            skip -= mind.score[arm * mind.runs + run] == best
-            if skip < 0:
-                break
-        mind.arm[run] = arm

@@ -4,7 +4,8 @@ import math
 from typing import Literal
 
 from banditlab.agents.base import Estimator, Rule
-from banditlab.agents.mind import UNTRIED, Mind, cells, keep_width, pick_highest, update_estimate
+from banditlab.agents.choosing import UNTRIED, pick_highest
+from banditlab.agents.mind import Mind, cells, keep_width, update_estimate
 from banditlab.core.problem import Problem
 from banditlab.core.spec import LARGEST, Number, param
 
@@ -43,4 +44,4 @@ class Ucb(Estimator):
         return "highest Q + c·√(ln t / N)"
 
     def rule(self, problem: Problem) -> Rule:
-        return Rule(choose, learn, settings=[self.c], own=[0.0] * problem.arms)
+        return Rule(choose, learn, settings=[self.c], rows={"1/√N": 0}, score="Q + bonus")

@@ -3,12 +3,8 @@
 from typing import Literal
 
 from banditlab.agents.base import Agent, Rule
-from banditlab.agents.mind import Mind, explore
+from banditlab.agents.choosing import pick_any
 from banditlab.core.problem import Problem
-
-
-def choose(mind: Mind, t: int) -> None:
-    explore(mind, t, 1.0)
 
 
 class Random(Agent):
@@ -23,4 +19,4 @@ class Random(Agent):
         return "each arm with chance 1/k"
 
     def rule(self, problem: Problem) -> Rule:
-        return Rule(choose)
+        return Rule(pick_any, score="Chance", by_chance=True)

@@ -3,8 +3,10 @@
 from typing import get_args
 
 from banditlab.bandits.base import Bandit
+from banditlab.bandits.contexts import Contexts
 from banditlab.bandits.fixed import Arms
+from banditlab.bandits.linear import LinearBandit
 from banditlab.bandits.testbed import Testbed
 
-AnyBandit = Testbed | Arms
+AnyBandit = Testbed | Arms | Contexts | LinearBandit
 BANDITS: dict[str, type[Bandit]] = {k.model_fields["kind"].default: k for k in get_args(AnyBandit)}

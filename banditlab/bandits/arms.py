@@ -2,7 +2,7 @@
 
 import math
 from fractions import Fraction
-from typing import Annotated, ClassVar, Literal, NamedTuple, Self, get_args
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self, get_args
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -68,6 +68,21 @@ class Arm(Spec):
     def outcomes(self) -> list[tuple[float, float]]:
         """The (value, chance) pairs of an arm that pays from a list."""
         return []
+
+    def extremes(self) -> list[float]:
+        """Rewards that include the lowest and the highest."""
+        return [value for value, _ in self.outcomes()] or [-math.inf, math.inf]
+
+    def moved_to(self, mean: float) -> Self:
+        """This arm as a scheduled change to that mean leaves it."""
+        shift = _as_written(mean) - _as_written(self.expected())
+        moved: dict[str, Any] = {}
+        for key, value in self:
+            if key in ("p", "mean", "low", "high", "value"):
+                moved[key] = float(_as_written(value) + shift)
+            elif key == "values":
+                moved[key] = [float(_as_written(each) + shift) for each in value]
+        return self.but(**moved)
 
 
 class Bernoulli(Arm):
@@ -144,6 +159,9 @@ class Uniform(Arm):
 
     def scale(self) -> float:
         return self.high - self.low
+
+    def extremes(self) -> list[float]:
+        return [self.low, self.high]
 
     def shape(self) -> Shape:
         return Shape(np.array([self.low, self.high]), np.ones(2), continuous=self.low < self.high)

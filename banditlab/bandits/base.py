@@ -1,13 +1,16 @@
 """What every bandit declares, with drift and scheduled changes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from string import ascii_uppercase
 from typing import Annotated, Any, ClassVar, Literal, Self
 
+import numpy as np
 from pydantic import Discriminator, Field, Tag, model_validator
 
-from banditlab.bandits.arms import Arm
+from banditlab.bandits.arms import Arm, Bernoulli, Gaussian
+from banditlab.bandits.world import World, stand_still
 from banditlab.core.kernel import FloatArray, KeyArray
-from banditlab.core.spec import Amount, FieldError, Number, Spec, Whole, param
+from banditlab.core.spec import LARGEST, Amount, FieldError, Number, Spec, Whole, param
 
 MAX_CHANGES = 1000
 
@@ -27,17 +30,32 @@ class Drift(Spec):
     )
 
 
-NewMeans = Annotated[
-    Annotated[Literal["redraw"], Tag("word")] | Annotated[tuple[Amount | None, ...], Tag("list")],
-    Discriminator(lambda value: "word" if isinstance(value, str) else "list"),
-]
+def _shape_of(means: object) -> str:
+    if isinstance(means, str):
+        return "word"
+    nested = isinstance(means, list | tuple) and any(isinstance(m, list | tuple) for m in means)
+    return "table" if nested else "row"
+
+
+Row = tuple[Amount | None, ...]
 
 
 class Change(Spec):
-    """New means from a step on. `None` leaves an arm alone."""
+    """New means from a step on, with one list for each context if there are contexts."""
 
     step: Annotated[Whole, Field(ge=1, le=10**12)]
-    means: NewMeans
+    means: Annotated[
+        Annotated[Literal["redraw"], Tag("word")]
+        | Annotated[Row, Tag("row")]
+        | Annotated[tuple[Row | None, ...], Tag("table")],
+        Discriminator(_shape_of),
+    ]
+
+
+def lettered(names: Sequence[str | None]) -> list[str]:
+    """Arms with no name get letters or, past Z, numbers."""
+    few = len(names) <= len(ascii_uppercase)
+    return [name or (ascii_uppercase[i] if few else str(i + 1)) for i, name in enumerate(names)]
 
 
 class Bandit(Spec):
@@ -48,16 +66,37 @@ class Bandit(Spec):
     drift: Drift | None = None
     changes: Annotated[tuple[Change, ...], Field(max_length=MAX_CHANGES)] = ()
 
+    def arm_count(self) -> int:
+        raise NotImplementedError
+
     def typical_arms(self) -> list[Arm]:
-        """Each arm's distribution, at a typical mean where the means are drawn."""
+        """Each arm's distribution, at a typical mean where the means vary."""
         raise NotImplementedError
 
     def draw_means(self, keys: KeyArray, step: int, call: Call) -> FloatArray:
-        """The means as [run, arm], at the start (step 0) or when redrawn at a step."""
+        """`World.table` as [run, entry], at the start (step 0) or when redrawn at a step."""
         raise NotImplementedError
 
+    def presenter(self) -> Callable[[World, int], None]:
+        """The kernel that sets up each step's context."""
+        return stand_still
+
+    def weights(self) -> FloatArray:
+        """Each context's chance."""
+        return np.ones(1)
+
+    def feature_count(self) -> int:
+        return 0
+
+    def deviation(self) -> float:
+        """The largest standard deviation of any arm's rewards."""
+        return max(arm.deviation() for arm in self.typical_arms())
+
     def arm_names(self) -> list[str]:
-        raise NotImplementedError
+        return [str(index + 1) for index in range(self.arm_count())]
+
+    def context_names(self) -> list[str]:
+        return [""]
 
     def example_change(self) -> Any:
         """The `means` of a change that makes a difference, for the user to edit."""
@@ -70,34 +109,72 @@ class Bandit(Spec):
     def drifts(self) -> bool:
         return self.drift is not None and self.drift.sd > 0
 
-    def is_binary(self) -> bool:
-        """Whether every reward is 0 or 1, however the means move."""
-        for index, arm in enumerate(self.typical_arms()):
+    def reward_range(self) -> tuple[bool, bool]:
+        """Whether every reward is 0 or 1, and whether from 0 to 1, however the means move."""
+        arms, binary = self.typical_arms(), True
+        moves = [self.listed_means(c.means) for c in self.changes if not isinstance(c.means, str)]
+        for index, arm in enumerate(arms):
             if arm.kind == "bernoulli":
                 continue
-            values = [value for value, _ in arm.outcomes()]
-            moved_to = [c.means[index] for c in self.changes if not isinstance(c.means, str)]
-            shifts = [0.0] + [mean - arm.expected() for mean in moved_to if mean is not None]
-            rewards = {value + shift for value in values for shift in shifts}
-            if not values or self.drifts() or not rewards <= {0, 1}:
-                return False
-        return True
+            means = {mean for row in moves for mean in row[index :: len(arms)] if mean is not None}
+            shifts = [0.0, *(mean - arm.expected() for mean in means)]
+            rewards = {value + shift for value in arm.extremes() for shift in shifts}
+            if self.drifts() or min(rewards) < 0 or max(rewards) > 1:
+                return False, False
+            binary = binary and bool(arm.outcomes()) and rewards <= {0, 1}
+        return binary, True
 
-    @model_validator(mode="after")
-    def _changes_fit_the_arms(self) -> Self:
-        arms = self.typical_arms() if self.changes else []
+    def listed_means(self, means: Any, *place: str | int) -> list[float | None]:
+        """A change's means as entries of `World.table`. Raises FieldError if they do not fit."""
+        arms = self.typical_arms()
+        if len(means) != len(arms):
+            counts = f"{len(arms)} arms, but it has {len(means)}"
+            raise FieldError(f"needs one entry for each of the {counts}.", *place)
+        for number, (arm, mean) in enumerate(zip(arms, means, strict=True)):
+            low, high = arm.mean_range
+            if isinstance(mean, tuple):
+                raise FieldError("must be a number or null, not a list.", *place, number)
+            if mean is not None and not low <= mean <= high:
+                cause = f"must be from {low:g} to {high:g} for this {arm.title} arm"
+                raise FieldError(f"{cause}, not {mean:g}.", *place, number)
+        return list(means)
+
+    def check_changes(self) -> None:
         for index, change in enumerate(self.changes):
             place = ("changes", index, "means")
-            if isinstance(change.means, str):
-                if not self.redrawn:
-                    raise FieldError("only a testbed can be redrawn. List the new means.", *place)
-                continue
-            if len(change.means) != len(arms):
-                counts = f"{len(arms)} arms, but it has {len(change.means)}"
-                raise FieldError(f"needs one entry for each of the {counts}.", *place)
-            for number, (arm, mean) in enumerate(zip(arms, change.means, strict=True)):
-                low, high = arm.mean_range
-                if mean is not None and not low <= mean <= high:
-                    cause = f"must be from {low:g} to {high:g} for this {arm.title} arm"
-                    raise FieldError(f"{cause}, not {mean:g}.", *place, number)
+            if not isinstance(change.means, str):
+                self.listed_means(change.means, *place)
+            elif not self.redrawn:
+                raise FieldError("only a testbed can be redrawn. List the new means.", *place)
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        self.check_changes()
         return self
+
+
+class Noisy(Bandit):
+    """A bandit whose arms all pay in the same way around their means."""
+
+    reward: Literal["gaussian", "bernoulli"] = param(
+        "gaussian",
+        label="rewards",
+        help="Gaussian rewards are numbers around the mean. Bernoulli rewards are 0 or 1.",
+        choices={"gaussian": "Gaussian", "bernoulli": "Bernoulli (0 or 1)"},
+    )
+    sd: Number = param(
+        1.0,
+        label="noise sd",
+        help="The standard deviation of rewards around an arm's mean.",
+        ge=0,
+        le=LARGEST,
+        slider=(0, 5),
+    )
+
+    def typical_arms(self) -> list[Arm]:
+        # p = 0.5 has the largest standard deviation that a coin can have.
+        arm = Bernoulli(p=0.5) if self.reward == "bernoulli" else Gaussian(mean=0, sd=self.sd)
+        return [arm] * self.arm_count()
+
+    def unused(self) -> set[str]:
+        return {"sd"} if self.reward == "bernoulli" else set()

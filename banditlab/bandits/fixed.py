@@ -1,13 +1,12 @@
 """Arms that are set one by one, and are the same in every run."""
 
-from string import ascii_uppercase
 from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field
 
 from banditlab.bandits.arms import AnyArm, Arm
-from banditlab.bandits.base import Bandit, Call
+from banditlab.bandits.base import Bandit, Call, lettered
 from banditlab.core.kernel import FloatArray, KeyArray
 from banditlab.core.problem import MAX_ARMS
 
@@ -20,6 +19,9 @@ class Arms(Bandit):
         tuple[Annotated[AnyArm, Field(discriminator="kind")], ...],
         Field(min_length=1, max_length=MAX_ARMS),
     ]
+
+    def arm_count(self) -> int:
+        return len(self.arms)
 
     def typical_arms(self) -> list[Arm]:
         return list(self.arms)
@@ -36,8 +38,4 @@ class Arms(Bandit):
         ]
 
     def arm_names(self) -> list[str]:
-        lettered = len(self.arms) <= len(ascii_uppercase)
-        return [
-            arm.name or (ascii_uppercase[index] if lettered else str(index + 1))
-            for index, arm in enumerate(self.arms)
-        ]
+        return lettered([arm.name for arm in self.arms])

@@ -4,8 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from banditlab.bandits.arms import Arm, Bernoulli, Gaussian
-from banditlab.bandits.base import Bandit, Call
+from banditlab.bandits.base import Call, Noisy
 from banditlab.core import luck
 from banditlab.core.kernel import FloatArray, KeyArray
 from banditlab.core.problem import MAX_ARMS
@@ -24,7 +23,7 @@ def draw_betas(means: FloatArray, keys: KeyArray, step: int, a: float, b: float)
             means[run, arm] = luck.beta(luck.draw(keys[run], step, arm), a, b)
 
 
-class Testbed(Bandit):
+class Testbed(Noisy):
     title = "Random testbed"
     redrawn = True
 
@@ -32,25 +31,11 @@ class Testbed(Bandit):
     count: Whole = param(
         label="arms", help="The number of arms.", ge=1, le=MAX_ARMS, slider=(2, 50)
     )
-    reward: Literal["gaussian", "bernoulli"] = param(
-        "gaussian",
-        label="rewards",
-        help="Gaussian rewards are numbers around the mean. Bernoulli rewards are 0 or 1.",
-        choices={"gaussian": "Gaussian", "bernoulli": "Bernoulli (0 or 1)"},
-    )
     mean: Amount = param(0.0, label="mean", help="The centre of the true means.", slider=(-5, 5))
     spread: Number = param(
         1.0,
         label="spread",
         help="The standard deviation of the true means.",
-        ge=0,
-        le=LARGEST,
-        slider=(0, 5),
-    )
-    sd: Number = param(
-        1.0,
-        label="noise sd",
-        help="The standard deviation of rewards around an arm's mean.",
         ge=0,
         le=LARGEST,
         slider=(0, 5),
@@ -72,12 +57,8 @@ class Testbed(Bandit):
         slider=(0.1, 10),
     )
 
-    def typical_arms(self) -> list[Arm]:
-        # p = 0.5 has the largest standard deviation that a drawn arm can have.
-        arm = (
-            Bernoulli(p=0.5) if self.reward == "bernoulli" else Gaussian(mean=self.mean, sd=self.sd)
-        )
-        return [arm] * self.count
+    def arm_count(self) -> int:
+        return self.count
 
     def draw_means(self, keys: KeyArray, step: int, call: Call) -> FloatArray:
         means = np.empty((len(keys), self.count))
@@ -86,9 +67,6 @@ class Testbed(Bandit):
             return means
         call(draw_normals, means, keys, step)
         return self.mean + self.spread * means
-
-    def arm_names(self) -> list[str]:
-        return [str(index + 1) for index in range(self.count)]
 
     def unused(self) -> set[str]:
         return {"mean", "spread", "sd"} if self.reward == "bernoulli" else {"a", "b"}

@@ -4,6 +4,7 @@ Cells are laid out as in `banditlab.agents.mind`: arm a of run r is `a * world.r
 """
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -21,16 +22,22 @@ LARGEST_LOG_MEAN = math.log(LARGEST)
 class World(NamedTuple):
     arms: int
     runs: int
+    contexts: int
+    features: int
     payouts: Pointer[float]
+    cumulative_weight: Pointer[float]  # of the contexts
     drift_sd: float
+    table: Pointer[float]  # means as [context, arm, run], or weights as [arm, feature, run]
+    level: Pointer[float]  # those means on the scale where they drift
     # One value a cell:
-    mean: Pointer[float]
-    level: Pointer[float]  # the mean on the scale where it drifts
+    mean: Pointer[float]  # at this step; the table itself, where there are no contexts
     pulls: Pointer[int]
     # One value a run:
     bits: Pointer[luck.Bits]  # room for working
     reward_key: Pointer[luck.Bits]
     world_key: Pointer[luck.Bits]
+    context: Pointer[int]
+    x: Pointer[float]  # [feature, run]
     best: Pointer[float]  # the best true mean
     arm: Pointer[int]
     earned: Pointer[float]  # the pulled arm's true mean
@@ -87,19 +94,27 @@ def pay_any(world: World, t: int) -> None:
         world.reward[run] = reward
 
 
+def payer(payouts: FloatArray, arms: int) -> Callable[[World, int], None]:
+    """The quickest kernel that can pay these arms."""
+    families, scales = payouts[: arms * PAYOUT_SIZE].reshape(arms, -1).T[:2]
+    if (families == GAUSSIAN).all() and np.ptp(scales) == 0:
+        return pay_gaussian
+    return pay_bernoulli if (families == BERNOULLI).all() else pay_any
+
+
 @rare_kernel
 def set_means(world: World, mean: Pointer[float], level: Pointer[float]) -> None:
     for run in range(world.runs):
         world.best[run] = -math.inf
-        for arm in range(world.arms):
-            i = arm * world.runs + run
+        for i in range(run, world.contexts * world.arms * world.runs, world.runs):
             if not math.isnan(mean[i]):
-                world.mean[i], world.level[i] = mean[i], level[i]
-            world.best[run] = max(world.best[run], world.mean[i])
+                world.table[i], world.level[i] = mean[i], level[i]
+            world.best[run] = max(world.best[run], world.table[i])
 
 
 def levels(means: FloatArray, families: FloatArray) -> FloatArray:
-    """Means, given as [run, arm], on the scale where `random_walk` moves them."""
+    """Means, given as [run, entry], on the scale where `random_walk` moves them."""
+    families = np.resize(families, means.shape[1])
     with np.errstate(divide="ignore", invalid="ignore"):
         logs = np.log(means)
         rates = np.where(np.isin(families, (EXPONENTIAL, POISSON)), logs, means)
@@ -107,7 +122,7 @@ def levels(means: FloatArray, families: FloatArray) -> FloatArray:
 
 
 def stand_still(world: World, t: int) -> None:
-    """The move of a bandit that does not drift."""
+    """The move of a bandit that does not drift, or has no contexts."""
 
 
 def random_walk(world: World, t: int) -> None:
@@ -115,10 +130,10 @@ def random_walk(world: World, t: int) -> None:
     stride = world.earned  # free until the next pull
     for run in range(world.runs):
         world.best[run] = -math.inf
-    for arm in range(world.arms):
-        family, first = world.payouts[arm * PAYOUT_SIZE], arm * world.runs
+    for entry in range(world.contexts * world.arms):
+        family, first = world.payouts[entry % world.arms * PAYOUT_SIZE], entry * world.runs
         for run in range(world.runs):
-            world.bits[run] = luck.draw(world.world_key[run], t, arm)
+            world.bits[run] = luck.draw(world.world_key[run], t, entry)
         luck.fill_normals(stride, world.bits, world.runs)
         for run in range(world.runs):
             world.level[first + run] += world.drift_sd * stride[run]
@@ -128,5 +143,5 @@ def random_walk(world: World, t: int) -> None:
                 mean = odds / (1 + odds)
             elif EXPONENTIAL <= family <= POISSON:
                 mean = maths.exp(min(mean, LARGEST_LOG_MEAN))
-            world.mean[first + run] = mean
+            world.table[first + run] = mean
             world.best[run] = max(world.best[run], mean)

@@ -142,6 +142,8 @@ def _gamma_attempt(bits: Bits, x: float, shape: float) -> float:
 
 @rare_kernel
 def _gamma(bits: Bits, shape: float) -> float:
+    if shape > 1e30:  # no spread is left at this size, and the attempt would overflow
+        return shape
     while True:
         gamma = _gamma_attempt(bits, normal(bits), shape)
         if not math.isnan(gamma):
@@ -153,12 +155,12 @@ def _gamma(bits: Bits, shape: float) -> float:
 def fill_gammas(
     out: Pointer[float], bits: Pointer[Bits], shape: Pointer[float], count: int
 ) -> None:
-    """Gamma draws with shapes ≥ 1. The few that fail a vectorised first attempt are retried."""
+    """Gamma draws, valid for shapes ≥ 1. The few that fail a vectorised attempt are retried."""
     fill_normals(out, bits, count)
     for i in range(count):
         out[i] = _gamma_attempt(bits[i], out[i], shape[i])
     for i in range(count):
-        if math.isnan(out[i]):
+        if math.isnan(out[i]) and 1 <= shape[i] < math.inf:
             out[i] = _gamma(draw(bits[i], 4, 0), shape[i])
 
 

@@ -9,5 +9,8 @@ MAX_ARMS = 10_000
 class Problem:
     arms: int
     steps: int
+    contexts: int  # 1 where there are none
+    features: int  # 0 where there are none
     binary: bool  # every reward is 0 or 1
+    unit: bool  # every reward is from 0 to 1
     largest_sd: float

@@ -98,6 +98,16 @@ class Spec(BaseModel):
         """A validated copy with some fields changed."""
         return self.model_validate({**dict(self), **changes})
 
+    def offered(self) -> dict[str, Parameter]:
+        """What a form offers. `settings` reads those keys and `adjusted` sets them."""
+        return self.parameters()
+
+    def settings(self) -> dict[str, Any]:
+        return dict(self)
+
+    def adjusted(self, changes: Mapping[str, Any]) -> Self:
+        return self.but(**changes)
+
     @classmethod
     def parameters(cls) -> dict[str, Parameter]:
         """The fields declared with `param`, the rare ones last."""

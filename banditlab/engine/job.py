@@ -1,17 +1,20 @@
 """One agent's way through an experiment, cohort by cohort."""
 
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
 from banditlab.agents.base import Agent
-from banditlab.core.kernel import FloatArray
-from banditlab.engine import compiler, loop
+from banditlab.core.kernel import IntArray
+from banditlab.engine import compiler, survey
 from banditlab.engine.cohort import Cohort, Task
-from banditlab.engine.plan import MOST_WATCHED_ARMS, Plan
+from banditlab.engine.plan import Plan
+from banditlab.engine.recording import Record, merge
 from banditlab.engine.results import Outcome
+from banditlab.engine.state import CURVES
 
-MOST_BLOCK_ROWS = 2**17  # bounds the blocks' moments that wait to be merged
+MOST_BLOCK_ROWS = 2**16  # bounds the blocks' moments that wait to be merged
 
 
 class Job:
@@ -21,8 +24,8 @@ class Job:
         self.plan, self.agent = plan, agent
         self.outcome = saved
         self._cohort: Cohort | None = None
-        self._record: loop.Record | None = None
-        self._totals = np.empty((loop.CURVES, 0))
+        self._records: list[Record] = []
+        self._totals = np.empty((0, 0))
 
     @property
     def clock(self) -> int:
@@ -34,6 +37,13 @@ class Job:
         """How far the runs in memory have got. Behind `clock` while saved results are resumed."""
         steps = self.plan.experiment.steps
         return self.clock // steps * steps + (self._cohort.step if self._cohort else 0)
+
+    @cached_property
+    def effort(self) -> float:
+        """The rough cost of a step for each arm and run, against the simplest."""
+        experiment, problem = self.plan.experiment, self.plan.problem
+        moving = 3 * problem.contexts * experiment.bandit.drifts() + 8 * experiment.hindsight
+        return self.agent.rule(problem).effort + moving + problem.features
 
     @property
     def nbytes(self) -> int:
@@ -55,70 +65,68 @@ class Job:
             steps = plan.checkpoints[plan.rows(cohort.step) : plan.rows(until)]
             if len(steps) > (most := max(1, MOST_BLOCK_ROWS // cohort.blocks)):
                 until, steps = int(steps[most - 1]), steps[:most]
-        if self.outcome:
-            watched = self.outcome.watched
-        else:
-            best_first = np.argsort(-cohort.state.mean[0, :, 0], kind="stable")
-            watched = np.sort(best_first[:MOST_WATCHED_ARMS])
-        self._record = loop.Record(
+        watched = self.outcome.watched if self.outcome else self._worth_watching(cohort)
+        shared = Record.blank()._replace(
             steps=steps.copy(),
-            moments=np.empty((cohort.blocks, len(steps), loop.CURVES, 2)),
+            moments=np.empty((cohort.blocks, len(steps), CURVES, 2)),
             watched=watched.copy(),
-            estimates=np.empty((len(steps), len(watched))),
-            truths=np.empty((len(steps), len(watched))),
-            log=np.empty((0, 0)),
+            trails=np.empty((len(steps), 3, len(watched))),
         )
-        return cohort.tasks(until, self._record, parts)
+        pooled = len(steps), 0 if plan.experiment.bandit.redrawn else len(watched)
+        parts = min(parts, cohort.blocks)
+        self._records = [shared._replace(pooled_pulls=np.zeros(pooled)) for _ in range(parts)]
+        return cohort.tasks(until, self._records)
+
+    def _worth_watching(self, cohort: Cohort) -> IntArray:
+        """The best arms in the first run, or the first contexts' arms."""
+        if self.plan.problem.contexts > 1 or self.plan.problem.features:
+            return np.arange(self.plan.watched_count)
+        best_first = np.argsort(-cohort.state.table[0, :, 0], kind="stable")
+        return np.sort(best_first[: self.plan.watched_count])
 
     def collect(self) -> None:
-        cohort, record, clock = self._cohort, self._record, self.simulated
+        cohort, clock = self._cohort, self.simulated
         assert cohort is not None
-        assert record is not None
+        cohort.check()
         if clock > self.clock:
-            self.outcome = self._extended(cohort, record, clock)
-        self._record = None
+            self.outcome = self._extended(cohort, clock)
+        self._records = []
         if cohort.step == self.plan.experiment.steps:
             self._cohort = None
 
-    def _extended(self, cohort: Cohort, record: loop.Record, clock: int) -> Outcome:
+    def _extended(self, cohort: Cohort, clock: int) -> Outcome:
         """The outcome with the newly recorded steps. The old one may still be on screen."""
-        plan, state = self.plan, cohort.state
-        old = self.outcome or _blank(plan, record)
-        end, first_cohort = plan.rows(cohort.step), cohort.runs.start == 0
-        moments = np.zeros((plan.rows(plan.step(clock)), loop.CURVES, 2))
-        moments[: len(old.moments)] = old.moments
-        rows = moments[end - len(record.steps) : end]
-        compiler.call(loop.merge, rows, cohort.runs.start, record.moments, state.counted)
-        if first_cohort:
+        plan, old, record = self.plan, self.outcome, self._records[0]
+        rows, end = plan.rows(plan.step(clock)), plan.rows(cohort.step)
+        new_rows = slice(end - len(record.steps), end)
+        moments, pooled = (
+            np.zeros((rows, CURVES, 2)),
+            np.zeros((rows, record.pooled_pulls.shape[1])),
+        )
+        if old:
+            moments[: len(old.moments)], pooled[: len(old.moments)] = old.moments, old.pooled_pulls
+        compiler.call(
+            merge, moments[new_rows], cohort.runs.start, record.moments, cohort.state.counted
+        )
+        pooled[new_rows] += sum(part.pooled_pulls for part in self._records)
+        if old is None or cohort.runs.start == 0:
             return Outcome(
                 clock,
                 moments,
-                totals=cohort.by_run(state.totals).T.copy(),
-                pulls=self._pulls(cohort),
-                estimates=state.memory[0, loop.Q, :, 0].copy(),
-                truths=state.mean[0, :, 0].copy(),
+                totals=survey.totals(cohort),
+                pulls=survey.pulls(cohort),
                 watched=record.watched,
-                estimate_history=np.concatenate([old.estimate_history, record.estimates]),
-                truth_history=np.concatenate([old.truth_history, record.truths]),
+                pooled_pulls=pooled,
+                picture=survey.first_run(cohort),
+                trails=np.concatenate([old.trails, record.trails]) if old else record.trails,
+                weights=survey.weights(cohort),
             )
+        extended = replace(old, clock=clock, moments=moments, pooled_pulls=pooled)
         if cohort.step < plan.experiment.steps:
-            return replace(old, clock=clock, moments=moments)
+            return extended
         if not self._totals.size:  # one buffer that later cohorts fill, so that none copies it
-            self._totals = np.empty((loop.CURVES, plan.experiment.runs))
+            self._totals = np.empty((len(old.totals), plan.experiment.runs))
             self._totals[:, : cohort.runs.start] = old.totals
-        self._totals[:, cohort.runs.start : cohort.runs.stop] = cohort.by_run(state.totals).T
-        totals, pulls = self._totals[:, : cohort.runs.stop], old.pulls + self._pulls(cohort)
-        return replace(old, clock=clock, moments=moments, totals=totals, pulls=pulls)
-
-    def _pulls(self, cohort: Cohort) -> FloatArray:
-        pulls = cohort.by_run(cohort.state.pulls)
-        if self.plan.experiment.bandit.redrawn:
-            ranking = np.argsort(-cohort.by_run(cohort.state.mean), kind="stable")
-            pulls = np.take_along_axis(pulls, ranking, axis=1)
-        return np.asarray(pulls.sum(axis=0), float)
-
-
-def _blank(plan: Plan, record: loop.Record) -> Outcome:
-    nothing, history = np.empty(0), record.estimates[:0]
-    moments = np.empty((0, loop.CURVES, 2))
-    return Outcome(0, moments, nothing, nothing, nothing, nothing, record.watched, history, history)
+        self._totals[:, cohort.runs.start : cohort.runs.stop] = survey.totals(cohort)
+        totals = self._totals[:, : cohort.runs.stop]
+        return replace(extended, totals=totals, pulls=old.pulls + survey.pulls(cohort))

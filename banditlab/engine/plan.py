@@ -1,4 +1,4 @@
-"""How an experiment's work is cut up. Nothing here depends on the machine or on the agents.
+"""How an experiment's work is cut up. Nothing here depends on the machine.
 
 Saved results are laid out by these constants, so changing one changes the file format.
 """
@@ -17,8 +17,8 @@ from banditlab.experiment.document import Experiment
 
 EVERY_STEP_UNTIL = 1000
 LATER_CHECKPOINTS = 500  # this many evenly spaced, and as many again evenly on a log axis
-COHORT_CELLS = 2**17  # arms × runs in memory at once, for each agent
-MOST_WATCHED_ARMS = 32
+COHORT_CELLS = 2**17  # roughly arms × runs in memory at once, for each agent
+MOST_WATCHED = 32  # means that are followed through time
 
 
 @lru_cache(maxsize=16)
@@ -51,24 +51,44 @@ class Plan:
 
     @cached_property
     def fingerprints(self) -> list[str]:
-        return self.experiment.fingerprints()
+        return [f"{key} {self.cohort_runs}" for key in self.experiment.fingerprints()]
 
     @cached_property
     def agent_names(self) -> list[str]:
         return self.experiment.agent_names()
 
     @cached_property
+    def run_cells(self) -> int:
+        """A run's size in memory, where a plain arm counts 1."""
+        p, held = self.problem, self.experiment.feedback.held(self.experiment.steps)
+        return p.arms * (p.contexts + p.features**2 // 16) + held * (5 + p.features) // 8
+
+    @cached_property
     def block_runs(self) -> int:
-        """Vector instructions go across a block's runs or, in a block of one, across its arms."""
-        runs = self.experiment.runs
-        if runs < 16 or self.problem.arms > 64:
+        """Vector instructions go across a block's runs or, in a block of one, across its arms.
+
+        It depends on no agent, since it sets the order in which curves are summed.
+        """
+        runs, problem = self.experiment.runs, self.problem
+        if runs < 8 or self.run_cells > 2**13 or (problem.arms > 128 and not problem.features):
             return 1
-        return 32 if runs <= 512 else 64
+        return 8 if runs < 32 else 32 if runs <= 512 or problem.arms > 32 else 64
 
     @cached_property
     def cohort_runs(self) -> int:
-        blocks = max(2, COHORT_CELLS // (max(self.problem.arms, 8) * self.block_runs))
+        history = max(agent.history(self.problem) for agent in self.experiment.agents)
+        cells = max(8, self.run_cells, history * self.problem.contexts // 64)
+        blocks = max(2, COHORT_CELLS // (cells * self.block_runs))
         return min(self.experiment.runs, blocks * self.block_runs)
+
+    @property
+    def ranks_arms(self) -> bool:
+        """Whether counts go by each run's own ranking, since arm numbers mean nothing."""
+        return self.experiment.bandit.redrawn and not self.problem.features
+
+    @property
+    def watched_count(self) -> int:
+        return min(MOST_WATCHED, self.problem.contexts * self.problem.arms)
 
     @property
     def end(self) -> int:

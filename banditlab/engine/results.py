@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
@@ -11,9 +11,32 @@ from banditlab.core.intervals import critical_value
 from banditlab.core.kernel import FloatArray, IntArray
 from banditlab.engine.plan import Plan
 from banditlab.experiment.document import Experiment
+from banditlab.experiment.errors import InputError
 
-Metric = Literal["regret", "reward", "optimal"]
-METRICS: tuple[Metric, ...] = ("regret", "reward", "optimal")
+Metric = Literal[
+    "regret",
+    "reward",
+    "optimal",
+    "realised_regret",
+    "hindsight_regret",
+    "best_arm_found",
+    "simple_regret",
+]
+METRICS: tuple[Metric, ...] = get_args(Metric)
+CURVE_METRICS = METRICS[:5]  # the others are known only at the end
+
+
+def available_metrics(experiment: Experiment) -> list[Metric]:
+    missing = set() if experiment.hindsight else {"hindsight_regret"}
+    if experiment.bandit.feature_count():  # no one arm is best
+        missing |= {"best_arm_found", "simple_regret"}
+    return [metric for metric in METRICS if metric not in missing]
+
+
+def per_run(metric: Metric, totals: FloatArray, steps: int) -> FloatArray:
+    """Regrets are totals. Reward and optimal are averages over the steps."""
+    values: FloatArray = totals[METRICS.index(metric)]
+    return values / steps if metric in ("reward", "optimal") else values
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,13 +46,30 @@ class Outcome:
     clock: int
     moments: FloatArray  # [checkpoint, metric, (mean, sum of squared deviations)]
     totals: FloatArray  # [metric, run], summed over the steps
-    pulls: FloatArray  # [arm], summed over the scored runs; by rank where means are redrawn
+    pulls: FloatArray  # [(all, recent), context, arm], summed over the scored runs
+    watched: IntArray  # the entries of the table of contexts by arms that are followed in time
+    pooled_pulls: FloatArray  # [checkpoint, watched], summed over the runs
     # The first run:
-    estimates: FloatArray  # [arm]
-    truths: FloatArray
-    watched: IntArray  # the arms that are followed through time
-    estimate_history: FloatArray  # [checkpoint, watched arm]
-    truth_history: FloatArray
+    picture: FloatArray  # [(estimate, truth, pulls), context, arm]
+    trails: FloatArray  # [checkpoint, (estimate, truth, pulls), watched]
+    weights: FloatArray  # [(learnt, true), arm, feature]
+
+    @property
+    def estimates(self) -> FloatArray:
+        """Context by context, as are `truths`."""
+        return np.ravel(self.picture[0])
+
+    @property
+    def truths(self) -> FloatArray:
+        return np.ravel(self.picture[1])
+
+    @property
+    def estimate_history(self) -> FloatArray:
+        return self.trails[:, 0]
+
+    @property
+    def truth_history(self) -> FloatArray:
+        return self.trails[:, 1]
 
     @property
     def nbytes(self) -> int:
@@ -71,6 +111,7 @@ class AgentResults:
         return self.plan.scored_runs(self.outcome.clock)
 
     def curve(self, metric: Metric) -> Curve:
+        self._require(metric, CURVE_METRICS)
         mean, squares = self.outcome.moments[:, METRICS.index(metric)].T
         steps, runs = self.plan.checkpoints[: len(mean)], self.curve_runs()
         with np.errstate(invalid="ignore", divide="ignore"):
@@ -89,16 +130,23 @@ class AgentResults:
 
     def scores(self, metric: Metric) -> FloatArray:
         """One number a run: its total regret, or its mean reward or share of optimal pulls."""
-        totals: FloatArray = self.outcome.totals[METRICS.index(metric)]
-        return totals if metric == "regret" else totals / self.step
+        self._require(metric, METRICS)
+        return per_run(metric, self.outcome.totals, self.step)
+
+    def _require(self, metric: Metric, among: tuple[Metric, ...]) -> None:
+        known = [m for m in available_metrics(self.plan.experiment) if m in among]
+        if metric not in known:
+            hint = ' Set "hindsight": true to compute it.' if metric == "hindsight_regret" else ""
+            raise InputError(f'"{metric}" is not among {", ".join(known)}.{hint}')
 
     @property
     def mean_pulls(self) -> FloatArray:
         """Pulls of each arm in an average run. On a testbed, arms go from best to worst."""
-        return self.outcome.pulls / self.runs
+        return np.asarray(self.outcome.pulls[0].sum(axis=0) / self.runs)
 
     def summary(self) -> dict[str, Any]:
-        return {"name": self.name} | {m: Score.of(self.scores(m))._asdict() for m in METRICS}
+        metrics = available_metrics(self.plan.experiment)
+        return {"name": self.name} | {m: Score.of(self.scores(m))._asdict() for m in metrics}
 
 
 @dataclass(frozen=True, eq=False)

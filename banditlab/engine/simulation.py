@@ -77,7 +77,9 @@ class Simulation:
             return
         start = min(job.simulated for job in behind)
         behind = [job for job in behind if job.simulated == start]
-        cells_a_step = len(behind) * self.plan.cohort_runs * self.plan.problem.arms
+        cells_a_step = (
+            sum(job.effort for job in behind) * self.plan.cohort_runs * self.plan.problem.arms
+        )
         # Wait at the agents that are ahead, so that all go on together from there.
         ahead = [job.simulated for job in self.jobs.values() if job.simulated > start]
         until = min(clock, start + max(1, int(self._cells_a_slice / cells_a_step)), *ahead)

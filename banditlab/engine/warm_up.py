@@ -13,7 +13,7 @@ def warm_up() -> Iterator[bool]:
     """Yields after each agent, so that real work can go first."""
     example = starting_example()
     for bandit in Testbed(count=2), Testbed(count=2, reward="bernoulli"):
-        for agent in *example.agents, *(a for group in CATALOGUE.values() for a in group.values()):
+        for agent in *example.agents, *CATALOGUE["The classics"].values():
             experiment = example.but(bandit=bandit, agents=[agent], steps=1, runs=1)
             if not experiment.objections():
                 Simulation(Results.empty(experiment), workers=1).finish()

@@ -10,23 +10,31 @@ from pydantic import Field, field_validator, model_validator
 from banditlab.agents import AnyAgent
 from banditlab.bandits import AnyBandit
 from banditlab.core.problem import Problem
-from banditlab.core.spec import FieldError, Name, Spec, Whole, param
+from banditlab.core.spec import FieldError, Flag, Name, Spec, Whole, param
+from banditlab.experiment.feedback import Feedback
 
 VERSION = 1
 MAX_AGENTS = 50
 MAX_STEPS = 10**9
 MAX_RUNS = 10**6
-MAX_AGENT_RUNS = 10**7  # each keeps its final scores: about 500 MB in all
+SIMULATED = {"bandit", "feedback", "hindsight", "steps", "runs", "seed"}
+MAX_HELD = 10**8
+MAX_AGENT_RUNS = 5 * 10**6  # each keeps its final scores: about 300 MB in all
+
+
+class PlotChoice(Spec):
+    name: Name
+    log_x: Flag = False
+    log_y: Flag = False
 
 
 class Experiment(Spec):
     version: Whole = VERSION
     title: Name = ""
     bandit: Annotated[AnyBandit, Field(discriminator="kind")]
-    agents: Annotated[
-        tuple[Annotated[AnyAgent, Field(discriminator="kind")], ...],
-        Field(min_length=1, max_length=MAX_AGENTS),
-    ]
+    agents: Annotated[tuple[AnyAgent, ...], Field(min_length=1, max_length=MAX_AGENTS)]
+    feedback: Feedback = Feedback()
+    hindsight: Flag = False  # whether to compute hindsight regret, which plays every arm
     steps: Whole = param(1000, label="Steps", help="Pulls in each run.", ge=1, le=MAX_STEPS)
     runs: Whole = param(
         2000, label="Runs", help="Independent repeats to average over.", ge=1, le=MAX_RUNS
@@ -34,15 +42,12 @@ class Experiment(Spec):
     seed: Whole = param(
         1, label="Seed", help="The same seed gives the same luck.", ge=0, le=2**63 - 1
     )
+    plots: Annotated[tuple[PlotChoice, ...], Field(max_length=4)] = ()  # to open with
 
     def problem(self) -> Problem:
-        arms = self.bandit.typical_arms()
-        return Problem(
-            arms=len(arms),
-            steps=self.steps,
-            binary=self.bandit.is_binary(),
-            largest_sd=max(arm.deviation() for arm in arms),
-        )
+        bandit = self.bandit
+        shape = bandit.arm_count(), self.steps, len(bandit.weights()), bandit.feature_count()
+        return Problem(*shape, *bandit.reward_range(), bandit.deviation())
 
     def agent_names(self) -> list[str]:
         """Each agent's own name, or one made from its settings and numbered if repeated."""
@@ -68,7 +73,9 @@ class Experiment(Spec):
     def fingerprints(self) -> list[str]:
         """For each agent, all that its results depend on. Equal fingerprints, equal results."""
         looks = {"name", "colour", "hidden"}
-        ignored: Any = {"title": True, "agents": True, "bandit": {"arms": {"__all__": looks}}}
+        bandit = {"arms": {"__all__": looks}, "contexts": {"__all__": looks}, "names": True}
+        ignored: Any = dict.fromkeys(type(self).model_fields.keys() - SIMULATED, True)
+        ignored["bandit"] = bandit
         shared = sha256(self.model_dump_json(exclude=ignored).encode()).hexdigest()
         return [agent.model_dump_json(exclude=looks) + shared for agent in self.agents]
 
@@ -95,4 +102,8 @@ class Experiment(Spec):
             most = MAX_AGENT_RUNS // len(self.agents)
             cause = f"must be at most {most:,} with {len(self.agents)} agents, to fit in memory."
             raise FieldError(cause, "runs")
+        held = self.feedback.held(self.steps) * (5 + self.bandit.feature_count())
+        if held * len(self.agents) * min(self.runs, 2) > MAX_HELD:
+            cause = "would hold back too many rewards to fit in memory. Shorten the batch or delay."
+            raise FieldError(cause, "feedback")
         return self

@@ -11,12 +11,15 @@ from banditlab.agents.thompson import Thompson
 from banditlab.agents.ucb import Ucb
 from banditlab.bandits.arms import Arm, Bernoulli, Gaussian
 from banditlab.bandits.base import Bandit, Change
+from banditlab.bandits.contexts import Contexts
 from banditlab.bandits.fixed import Arms
 from banditlab.bandits.testbed import Testbed
 from banditlab.core import luck
 from banditlab.core.problem import MAX_ARMS
 from banditlab.core.spec import LARGEST
 from banditlab.experiment.document import Experiment
+
+FILM_FANS = [{"name": "Comedy", "means": [5.7, 6.3]}, {"name": "Romance", "means": [7.2, 6.5]}]
 
 
 def starting_example() -> Experiment:
@@ -47,9 +50,61 @@ def with_arms(bandit: Arms, start: int, stop: int, new: Sequence[Arm]) -> Arms:
 
 def with_settings(bandit: Bandit, settings: dict[str, Any]) -> Bandit:
     """Change a bandit's parameters. Scheduled changes follow its number of arms."""
+    if isinstance(bandit, Contexts):
+        return _with_rewards(bandit, settings)
     changed = bandit.but(**settings, changes=())
-    count = len(changed.typical_arms())
+    count = changed.arm_count()
     return changed.but(changes=[_resized(change, count) for change in bandit.changes])
+
+
+def _with_rewards(bandit: Contexts, settings: dict[str, Any]) -> Contexts:
+    """Switching to Bernoulli rewards rescales means that are not chances, keeping their order."""
+    means = np.array([context.means for context in bandit.contexts])
+    if settings.get("reward") != "bernoulli" or 0 <= means.min() <= means.max() <= 1:
+        return bandit.but(**settings)
+    chances = (0.2 + 0.6 * (means - means.min()) / (np.ptp(means) or 1)).round(3).tolist()
+    contexts = [c.but(means=row) for c, row in zip(bandit.contexts, chances, strict=True)]
+    return bandit.but(**settings, contexts=contexts, changes=())
+
+
+def with_table(bandit: Contexts, rows: Sequence[int], columns: Sequence[int]) -> Contexts:
+    """Keep these contexts and arms. An index that is listed again makes an unnamed copy."""
+
+    def picked(items: Sequence[Any] | None, indices: Sequence[int]) -> Any:
+        return items and [items[index] for index in indices]
+
+    def names(old: Sequence[str | None], indices: Sequence[int]) -> list[str | None]:
+        return [old[i] if i not in indices[:place] else None for place, i in enumerate(indices)]
+
+    contexts = [
+        bandit.contexts[row].but(name=name, means=picked(bandit.contexts[row].means, columns))
+        for row, name in zip(rows, names([c.name for c in bandit.contexts], rows), strict=True)
+    ]
+    changes = [
+        c.but(means=[picked(row, columns) for row in picked(c.means, rows)]) for c in bandit.changes
+    ]
+    return bandit.but(
+        contexts=contexts, names=bandit.names and names(bandit.names, columns), changes=changes
+    )
+
+
+def moved_means(bandit: Bandit, step: int) -> dict[int, float]:
+    """The entries of the table of means that listed changes have set, up to a step."""
+    due = sorted((c for c in bandit.changes if c.step <= step), key=lambda change: change.step)
+    listed = (bandit.listed_means(c.means) for c in due if not isinstance(c.means, str))
+    return {entry: m for means in listed for entry, m in enumerate(means) if m is not None}
+
+
+def with_mean_from(bandit: Bandit, step: int, entry: int, mean: float) -> Bandit:
+    """Schedule one new mean, in the change that is already at that step if there is one."""
+    changes, arms = list(bandit.changes), bandit.arm_count()
+    means: list[Any] = [None] * (arms * len(bandit.weights()))
+    if changes and changes[-1].step == step:
+        means = bandit.listed_means(changes.pop().means)
+    means[entry] = mean
+    if isinstance(bandit, Contexts):
+        means = [means[first : first + arms] for first in range(0, len(means), arms)]
+    return bandit.but(changes=[*changes, {"step": step, "means": means}])
 
 
 def _resized(change: Change, count: int) -> Change:
@@ -63,15 +118,19 @@ def as_kind(experiment: Experiment, kind: str) -> Experiment:
     old = experiment.bandit
     if kind == old.kind:
         return experiment
+    reward = "bernoulli" if old.reward_range()[0] else "gaussian"
     new: dict[str, Any] = {"kind": kind, "drift": old.drift}
     if kind == "testbed":
-        reward = "bernoulli" if old.is_binary() else "gaussian"
-        new |= {"count": len(old.typical_arms()), "reward": reward}
+        new |= {"count": old.arm_count(), "reward": reward}
+    elif kind == "linear":
+        new = {"kind": kind, "count": min(old.arm_count(), 100), "features": 4, "reward": reward}
+    elif kind == "contexts":
+        new |= {"contexts": FILM_FANS}
     else:
-        arms = first_run_arms(experiment, MAX_ARMS)
-        key = "p" if old.is_binary() else "mean"
+        key = "p" if reward == "bernoulli" else "mean"
         new["arms"] = [
-            dict(a) | {key: min(max(round(a.expected(), 2), -LARGEST), LARGEST)} for a in arms
+            dict(arm) | {key: min(max(round(arm.expected(), 2), -LARGEST), LARGEST)}
+            for arm in first_run_arms(experiment, MAX_ARMS)
         ]
     return experiment.but(bandit=new)
 
@@ -79,6 +138,8 @@ def as_kind(experiment: Experiment, kind: str) -> Experiment:
 def first_run_arms(experiment: Experiment, most: int) -> list[Arm]:
     """The first arms that run 1 starts with. Needs no compiled code, so it is ready at once."""
     bandit = experiment.bandit
+    if isinstance(bandit, Contexts):
+        return [bandit.typical_arms()[0].moved_to(mean) for mean in bandit.contexts[0].means[:most]]
     if not isinstance(bandit, Testbed):
         return bandit.typical_arms()[:most]
     keys = luck.run_keys(experiment.seed, np.arange(1), luck.Stream.MEANS)

@@ -7,12 +7,14 @@ import threading
 import warnings
 from collections.abc import Sequence
 from functools import cache
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from banditlab.core import folders
+from banditlab.core.kernel import FloatArray
 from banditlab.core.progress import Progress, unwatched
 from banditlab.experiment.document import Experiment
 from banditlab.exports.page import CM_AN_INCH, Page
@@ -21,11 +23,14 @@ from banditlab.files.documents import AnyPath
 from banditlab.files.pictures import metadata
 from banditlab.plots import scales
 from banditlab.plots.chart import (
+    Area,
     Bars,
     Chart,
     Framing,
+    Heat,
     Levels,
     Line,
+    Outline,
     Points,
     Series,
     colour_of,
@@ -104,6 +109,11 @@ def render(
                 handle = _draw(axes, series, number / len(chart.series))
                 if series.label and handle:
                     legend.setdefault((_text(series.label, 48), series.ink), handle)
+            for grid in chart.grids:
+                legend |= _heat(
+                    axes, grid, size[0] / columns / len(chart.x.names or "x"), size[1] / rows
+                )
+            axes.text(0.5, 0.5, chart.message, ha="center", wrap=True, transform=axes.transAxes)
             _end_labels(axes, chart, size[1] / rows)
         if legend:
             names = [name for name, _ in legend]
@@ -135,7 +145,13 @@ def _frame(axes: "Axes", chart: Chart, framing: Framing, width: float, height: f
     x_ticks = max(2, int(width * (6 if chart.x.names else 1.5)))
     for axis, words, span, log, most in (
         (axes.xaxis, chart.x, x_span, framing.log_x, x_ticks),
-        (axes.yaxis, chart.y, y_span, framing.log_y, max(3, min(10, int(height * 2.2)))),
+        (
+            axes.yaxis,
+            chart.y,
+            y_span,
+            framing.log_y,
+            max(3, int(height * 5) if chart.y.names else min(10, int(height * 2.2))),
+        ),
     ):
         ticks = scales.ticks(words, span, log, most)
         axis.set_ticks([value for value, _ in ticks], [_text(text, 24) for _, text in ticks])
@@ -148,7 +164,8 @@ def _frame(axes: "Axes", chart: Chart, framing: Framing, width: float, height: f
         for label in axes.get_xticklabels():
             label.set(rotation=35, horizontalalignment="right", rotation_mode="anchor")
     axes.set(xlim=x_span, ylim=y_span)
-    axes.grid(axis="y", color="#E6E8EB", linewidth=0.6)
+    if chart.y.names is None:
+        axes.grid(axis="y", color="#E6E8EB", linewidth=0.6)
     axes.set_axisbelow(True)
     for x in chart.events:
         axes.axvline(x, color=colour_of("faint"), linestyle=":", linewidth=0.8)
@@ -158,10 +175,28 @@ def _draw(axes: "Axes", series: Series, phase: float) -> Any:
     """Gives what stands for the series in a legend, if anything should."""
     x, y, colour, marker = series.x, series.y, colour_of(series.ink), marker_of(series.ink)
     if isinstance(series, Bars):
-        return axes.bar(x, y, series.width, color=colour, linewidth=0)
+        base = 0 if series.base is None else series.base
+        alpha, whiskers = 0.35 if series.pale else 1, {"linewidth": 0.8}
+        return axes.bar(
+            x,
+            y - base,
+            series.width,
+            base,
+            yerr=series.margin,
+            color=colour,
+            alpha=alpha,
+            error_kw=whiskers,
+        )
+    if isinstance(series, Outline):
+        return axes.fill(x, y, color=colour, alpha=0.35, linewidth=0)[0]
+    if isinstance(series, Area) and series.base is not None:
+        layer = axes.fill_between(x, series.base, y, color=colour, alpha=0.85, linewidth=0)
+        return None if series.named_at_end else layer
     if isinstance(series, Levels):
         return axes.hlines(y, x - series.width / 2, x + series.width / 2, colour, linewidth=1.2)
     if isinstance(series, Points):
+        if series.margin is not None:
+            axes.vlines(x, y - series.margin, y + series.margin, colour, linewidth=1)
         return axes.plot(x, y, marker, color=colour, markersize=1.5 if series.small else 4, mew=0)[
             0
         ]
@@ -178,11 +213,45 @@ def _draw(axes: "Axes", series: Series, phase: float) -> Any:
     return None if series.named_at_end else line
 
 
+def _heat(
+    axes: "Axes", grid: Heat, cell_width: float, height: float
+) -> dict[tuple[str, object], Any]:
+    """Gives its entries for the legend."""
+    from matplotlib.patches import Patch
+
+    rows, columns, _ = grid.colours.shape
+    xs, ys = grid.left - 0.5 + np.arange(columns + 1), rows - 0.5 - np.arange(rows + 1)
+    axes.pcolormesh(xs, ys, grid.colours / 255)
+    centred: dict[str, Any] = {"ha": "center", "va": "center", "clip_on": True}
+    axes.text(xs.mean(), (ys[0] + axes.get_ylim()[1]) / 2, grid.heading, **centred)
+    for row, column in product(range(rows if height / rows > 0.2 else 0), range(columns)):
+        if len(text := _text(grid.text(row, column))) * 0.07 < cell_width:
+            axes.text(
+                xs[column] + 0.5,
+                ys[row] - 0.5,
+                text,
+                color=grid.text_colour(row, column),
+                size=7,
+                **centred,
+            )
+    keys = grid.key if not grid.heading or cell_width < 0.3 else ()
+    return {
+        (_text(f"{grid.heading} {text}".strip()), colour): Patch(color=colour)
+        for colour, text in keys
+    }
+
+
+def _middle(line: Line) -> FloatArray:
+    return (line.y + line.base) / 2 if isinstance(line, Area) and line.base is not None else line.y
+
+
 def _end_labels(axes: "Axes", chart: Chart, height: float) -> None:
     """Names beside the lines' ends, pushed apart where they would overlap."""
     to_fraction, right = axes.transData + axes.transAxes.inverted(), axes.get_xlim()[1]
     named = [s for s in chart.series if isinstance(s, Line) and s.named_at_end and len(s.x)]
-    ends = [(to_fraction.transform((right, np.interp(right, s.x, s.y)))[1], s) for s in named]
+    ends = [
+        (to_fraction.transform((right, np.interp(right, s.x, _middle(s))))[1], s) for s in named
+    ]
     floor = 0.0
     for y, line in sorted((end for end in ends if -0.01 <= end[0] <= 1.01), key=lambda end: end[0]):
         y = max(y, floor)

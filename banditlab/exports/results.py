@@ -5,6 +5,7 @@ from pathlib import Path
 from banditlab.core.progress import Progress, unwatched
 from banditlab.core.spec import suggestion
 from banditlab.engine.results import Results
+from banditlab.experiment.document import PlotChoice
 from banditlab.experiment.errors import InputError, parse
 from banditlab.exports import figures, tables
 from banditlab.exports.page import FIGURE_FORMATS, Page
@@ -12,7 +13,7 @@ from banditlab.exports.script import as_python
 from banditlab.files.atomic import replacing
 from banditlab.files.documents import AnyPath
 from banditlab.plots.chart import Framing
-from banditlab.plots.lab import DASHBOARD, PLOTS
+from banditlab.plots.lab import PLOTS, dashboard
 
 
 def export(
@@ -59,6 +60,12 @@ def _views(results: Results, plot: str, agent: int, log_x: bool, log_y: bool) ->
         raise InputError(f'plot: "{plot}" is not a known plot. {suggestion(plot, known)}')
     if not 1 <= agent <= len(results.outcomes):
         raise InputError(f"agent: must be from 1 to {len(results.outcomes)}, not {agent}.")
-    names = DASHBOARD if plot == "dashboard" else [plot]
-    charts = [PLOTS[name].describe(results, agent - 1) for name in names]
-    return [(chart, Framing(log_x and chart.x.names is None, log_y)) for chart in charts]
+    if plot != "dashboard" and not PLOTS[plot].suits(results.experiment):
+        raise InputError(f'plot: "{plot}" does not apply to this kind of bandit.')
+    views = []
+    for choice in dashboard(results.experiment) if plot == "dashboard" else [PlotChoice(name=plot)]:
+        chart = PLOTS[choice.name].describe(results, agent - 1)
+        if chart.message and plot != "dashboard":
+            raise InputError(f"plot: {chart.message}")
+        views.append((chart, Framing(log_x or choice.log_x, log_y or choice.log_y).fitted(chart)))
+    return views

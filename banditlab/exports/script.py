@@ -3,7 +3,7 @@
 from pprint import pformat
 from typing import Any
 
-from banditlab.experiment.document import Experiment
+from banditlab.experiment.document import SIMULATED, Experiment
 
 TEMPLATE = """\
 import banditlab
@@ -26,5 +26,8 @@ def _bare(value: Any) -> Any:
 
 def as_python(experiment: Experiment) -> str:
     """Users' text appears only as string literals, so a name can never become code."""
-    document = pformat(_bare(experiment.model_dump(mode="json")), width=92, sort_dicts=False)
+    settings = experiment.model_dump(
+        mode="json", include={"version", "title", "agents", *SIMULATED}
+    )
+    document = pformat(_bare(settings), width=92, sort_dicts=False)
     return TEMPLATE.format(document="\n    " + document.replace("\n", "\n    ") + "\n")

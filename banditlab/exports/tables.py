@@ -11,7 +11,7 @@ import numpy as np
 from banditlab.core.kernel import FloatArray
 from banditlab.core.progress import Progress
 from banditlab.core.spreadsheet import as_name
-from banditlab.engine.results import METRICS, Results
+from banditlab.engine.results import CURVE_METRICS, Results, available_metrics
 from banditlab.experiment.errors import InputError
 from banditlab.files.atomic import replacing
 from banditlab.files.documents import AnyPath
@@ -52,11 +52,12 @@ def numbers(values: FloatArray) -> list[Any]:
 
 def curves(results: Results) -> Sheet:
     """A row for each agent and checkpoint."""
-    headings = ["agent", "step", "runs", *(f"{m}{part}" for m in METRICS for part in ("", "_se"))]
+    metrics = [m for m in available_metrics(results.experiment) if m in CURVE_METRICS]
+    headings = ["agent", "step", "runs", *(f"{m}{part}" for m in metrics for part in ("", "_se"))]
 
     def chunks() -> Iterator[Columns]:
         for agent in results.agents:
-            each = [agent.curve(metric) for metric in METRICS]
+            each = [agent.curve(metric) for metric in metrics]
             values = [numbers(part) for curve in each for part in (curve.mean, curve.se)]
             yield [
                 repeat(as_name(agent.name)),
@@ -70,16 +71,17 @@ def curves(results: Results) -> Sheet:
 
 def final_scores(results: Results) -> Sheet:
     """A row for each agent and run."""
+    metrics = available_metrics(results.experiment)
 
     def chunks() -> Iterator[Columns]:
         for agent in results.agents:
-            scores = [agent.scores(metric) for metric in METRICS]
+            scores = [agent.scores(metric) for metric in metrics]
             for first in range(0, agent.runs, CHUNK):
                 values = [numbers(column[first : first + CHUNK]) for column in scores]
                 yield [repeat(as_name(agent.name)), count(first + 1), repeat(agent.step), *values]
 
     rows = sum(agent.runs for agent in results.agents)
-    return Sheet(["agent", "run", "steps", *METRICS], rows, chunks())
+    return Sheet(["agent", "run", "steps", *metrics], rows, chunks())
 
 
 def one_run(results: Results, run: int) -> Sheet:
@@ -89,6 +91,10 @@ def one_run(results: Results, run: int) -> Sheet:
     if not 1 <= run <= results.experiment.runs:
         raise InputError(f"run: must be from 1 to {results.experiment.runs:,}, not {run}.")
     arms = np.array([as_name(name) for name in results.experiment.bandit.arm_names()], object)
+    contexts = np.array(
+        [as_name(name) for name in results.experiment.bandit.context_names()], object
+    )
+    has_contexts = len(contexts) > 1
 
     def chunks() -> Iterator[Columns]:
         for agent in results.agents:
@@ -98,9 +104,10 @@ def one_run(results: Results, run: int) -> Sheet:
                     repeat(as_name(agent.name)),
                     repeat(run),
                     count(step),
-                    arms[log["arm"].astype(int)],
+                    *[contexts[log["context"]]] * has_contexts,
+                    arms[log["arm"]],
                     log["reward"].tolist(),
-                    log["n"].astype(int).tolist(),
+                    log["n"].tolist(),
                     *(log[name].tolist() for name in ("old_q", "new_q", "gap", "regret")),
                     np.where(log["exploits"], "exploit", "explore").tolist(),
                 ]
@@ -110,6 +117,7 @@ def one_run(results: Results, run: int) -> Sheet:
         "agent",
         "run",
         "step",
+        *["context"] * has_contexts,
         "arm",
         "reward",
         "n",

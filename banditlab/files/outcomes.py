@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from banditlab.core.spec import Spec, Whole
-from banditlab.engine.plan import MOST_WATCHED_ARMS, Plan
-from banditlab.engine.results import METRICS, Outcome, Results
+from banditlab.engine.plan import Plan
+from banditlab.engine.results import CURVE_METRICS, METRICS, Outcome, Results
 from banditlab.experiment.document import Experiment
 from banditlab.experiment.errors import InputError, parse
 
@@ -29,16 +29,16 @@ class Saved(Spec):
 
 def _shapes(plan: Plan, clock: int) -> dict[str, tuple[int, ...]]:
     rows, arms = plan.rows(plan.step(clock)), plan.problem.arms
-    watched = min(arms, MOST_WATCHED_ARMS)
+    contexts, watched = plan.problem.contexts, plan.watched_count
     return {
-        "moments": (rows, len(METRICS), 2),
+        "moments": (rows, len(CURVE_METRICS), 2),
         "totals": (len(METRICS), plan.scored_runs(clock)),
-        "pulls": (arms,),
-        "estimates": (arms,),
-        "truths": (arms,),
+        "pulls": (2, contexts, arms),
         "watched": (watched,),
-        "estimate_history": (rows, watched),
-        "truth_history": (rows, watched),
+        "pooled_pulls": (rows, 0 if plan.experiment.bandit.redrawn else watched),
+        "picture": (3, contexts, arms),
+        "trails": (rows, 3, watched),
+        "weights": (2, arms, plan.problem.features),
     }
 
 
@@ -58,10 +58,9 @@ def _encoded(outcome: Outcome, plan: Plan) -> dict[str, Any]:
 
 def decode(data: object, experiment: Experiment) -> Results | None:
     """The saved results, unless they belong to other settings than the experiment's."""
-    saved = parse(Saved, data, inside="results")
-    if saved.computed_for.fingerprints() != experiment.fingerprints():
+    saved, plan = parse(Saved, data, inside="results"), Plan(experiment)
+    if Plan(saved.computed_for).fingerprints != plan.fingerprints:
         return None
-    plan = Plan(experiment)
     if len(saved.agents) != len(experiment.agents):
         raise InputError("results.agents: needs one entry for each agent.")
     outcomes = (
@@ -81,7 +80,10 @@ def _decoded(saved: SavedOutcome, plan: Plan, place: str) -> Outcome:
             array = np.frombuffer(base64.b64decode(texts[key], validate=True), "<f8").reshape(shape)
         except (KeyError, ValueError):
             array = np.array(math.nan)
-        is_arm = key != "watched" or np.isin(array, range(plan.problem.arms)).all()
+        is_arm = (
+            key != "watched"
+            or np.isin(array, range(plan.problem.arms * plan.problem.contexts)).all()
+        )
         if not (np.isfinite(array).all() and is_arm):
             advice = 'Delete the "results" key to open the settings alone.'
             raise InputError(f"{place}.arrays.{key}: is missing or damaged. {advice}")

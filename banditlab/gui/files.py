@@ -1,7 +1,7 @@
 """New, Open, Save and recent files, and guarding unsaved work."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSettings, Signal
@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from banditlab.core.progress import Progress
 from banditlab.engine.results import Results
-from banditlab.experiment.document import Experiment
+from banditlab.experiment.document import Experiment, PlotChoice
 from banditlab.experiment.edits import starting_example
 from banditlab.experiment.errors import InputError
 from banditlab.files.documents import Opened, open_document, save
@@ -26,6 +26,7 @@ Answer = QMessageBox.StandardButton
 
 class Files(QObject):
     changed = Signal()
+    adopted = Signal()
     said = Signal(str)  # news of no consequence
     warned = Signal(str)
 
@@ -36,6 +37,7 @@ class Files(QObject):
         self.path: Path | None = None
         self._window, self._document, self._playback = window, document, playback
         self._settings = settings
+        self.plots_shown: Callable[[], Sequence[PlotChoice]] = tuple
         self._saved: Experiment | None = document.experiment
         self._saved_seconds = 0.0
 
@@ -85,6 +87,7 @@ class Files(QObject):
         self._playback.adopt(opened.results)
         self._document.start_over(opened.results.experiment)
         self._mark_saved(opened.results, path)
+        self.adopted.emit()
         outdated = "This file's settings were edited after it was run, so its results are left out."
         self.warned.emit(outdated if opened.outdated else "")
 
@@ -125,7 +128,8 @@ class Files(QObject):
 
     def save_to(self, path: Path) -> bool:
         results = self._playback.results
-        saved = self.write(path, lambda progress: save(results, path, progress))
+        as_seen = results.under(results.experiment.but(plots=self.plots_shown()))
+        saved = self.write(path, lambda progress: save(as_seen, path, progress))
         if saved:
             self._mark_saved(results, path)
         return saved

@@ -31,6 +31,9 @@ def _table(window: "MainWindow") -> dict[str, list[Command | QMenu | None]]:
     files, document, playback, lab = window.files, window.document, window.playback, window.lab
     exporter = window.exporter
 
+    def toggle_hindsight() -> None:
+        document.edit(document.experiment.but(hindsight=not document.experiment.hindsight))
+
     def has_results() -> bool:
         return bool(playback.results.agents)
 
@@ -77,6 +80,13 @@ def _table(window: "MainWindow") -> dict[str, list[Command | QMenu | None]]:
             Command("&Run or Pause", "Ctrl+R", playback.run_or_pause),
             Command("&Step", "Ctrl+T", playback.step, lambda: not playback.results.finished),
             Command("R&eset", "Ctrl+Shift+R", playback.reset),
+            SEPARATOR,
+            Command(
+                "Compute &Hindsight Regret",
+                "",
+                toggle_hindsight,
+                checked=lambda: document.experiment.hindsight,
+            ),
             SEPARATOR,
             Command("&Faster", "Ctrl+]", partial(lab.transport.nudge_speed, 10)),
             Command("S&lower", "Ctrl+[", partial(lab.transport.nudge_speed, -10)),

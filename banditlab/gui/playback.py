@@ -54,6 +54,12 @@ class Playback(QObject):
     def preparing(self) -> bool:
         return self.busy and not self._runner.ready
 
+    @property
+    def live_step(self) -> int | None:
+        """The step that a run in mid-course will take next."""
+        clock = max(self._reach, self.results.clock)
+        return clock + 1 if 0 < clock < self.results.experiment.steps else None
+
     def start(self) -> None:
         """Start the thread, which compiles kernels until there is something to run."""
         if not self._runner.isFinished():

@@ -52,6 +52,8 @@ class MainWindow(QMainWindow):
         self.document.changed.connect(self.banner.hide)
         self.document.changed.connect(self._refresh)
         self.files.changed.connect(self._refresh)
+        self.files.plots_shown = self.lab.dashboard.choices
+        self.files.adopted.connect(self.lab.dashboard.show_documents_plots)
         self.files.said.connect(self.status.flash)
         self.files.warned.connect(self.banner.say)
         for panel in self.lab.dashboard.panels:

@@ -1,7 +1,11 @@
 """What a plot is made of. No drawing library appears here."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
 
 from banditlab.core.kernel import FloatArray
 
@@ -33,6 +37,8 @@ PALETTE_ON_DARK = (
     "#9D92F0",
     "#C9A47A",
 )
+RAMP = ("#F4F9D8", "#A8DBB8", "#41A9C4", "#225EA8", "#142B6B")
+MISSING = "#D5D9DD"
 # The second cue. There are fewer than colours, so a pair repeats only after 40 agents.
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
 
@@ -79,6 +85,58 @@ class Levels(Series):
 @dataclass(frozen=True, eq=False)
 class Bars(Series):
     width: float = 0.8
+    base: FloatArray | None = None  # where each starts, if not at 0
+    pale: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Area(Line):
+    """One layer of a stack, filled from `base` up to y."""
+
+    base: FloatArray | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Outline(Series):
+    """A pale, closed shape."""
+
+
+@dataclass(frozen=True, eq=False)
+class Heat:
+    """A grid of cells at whole x and y, from (left, 0). Row 0 is drawn at the top."""
+
+    colours: NDArray[np.uint8]  # [row, column, (red, green, blue)]
+    text: Callable[[int, int], str]
+    left: int = 0
+    heading: str = ""
+    key: tuple[tuple[str, str], ...] = ()  # colours and what they stand for
+
+    def text_colour(self, row: int, column: int) -> str:
+        return "#202428" if self.colours[row, column] @ (0.3, 0.59, 0.11) > 140 else "#FFFFFF"
+
+
+def rgb(colour: str) -> tuple[int, ...]:
+    return tuple(bytes.fromhex(colour[1:]))
+
+
+def heat(
+    values: FloatArray,
+    text: Callable[[float], str],
+    span: tuple[float, float] | None = None,
+    **more: Any,
+) -> Heat:
+    """Darker for higher, and grey where a value is missing."""
+    known = values[np.isfinite(values)]
+    low, high = span or ((known.min(), known.max()) if known.size else (0, 1))
+    stops, ramp = np.linspace(low, high, len(RAMP)), np.array([rgb(colour) for colour in RAMP])
+    colours = np.stack([np.interp(values, stops, channel) for channel in ramp.T], axis=-1)
+    colours[~np.isfinite(values)] = rgb(MISSING)
+
+    def cell(row: int, column: int) -> str:
+        return text(float(values[row, column])) if np.isfinite(values[row, column]) else ""
+
+    key = ((RAMP[0], text(low)), (RAMP[-1], text(high))) if known.size else ()
+    return Heat(colours.astype(np.uint8), cell, key=key, **more)
 
 
 @dataclass(frozen=True)
@@ -97,6 +155,17 @@ class Chart:
     y: Axis
     series: tuple[Series, ...] = ()
     events: tuple[float, ...] = ()  # places on the x axis to mark, such as scheduled changes
+    grids: tuple[Heat, ...] = ()
+    keyed: bool = False  # whether it needs a legend on screen, where agents' colours are known
+    message: str = ""  # shown in place of data
+
+    def legend(self) -> list[tuple[str, str | Ink]]:
+        """Labels, each with its ink or its own colour."""
+        named = [s for s in self.series if s.label and not getattr(s, "named_at_end", False)]
+        keys = [
+            (text, colour) for grid in self.grids if not grid.heading for colour, text in grid.key
+        ]
+        return list(dict.fromkeys([*((s.label, s.ink) for s in named), *keys]))
 
 
 @dataclass(frozen=True)
@@ -106,3 +175,7 @@ class Framing:
     log_x: bool = False
     log_y: bool = False
     zoom: tuple[tuple[float, float], tuple[float, float]] | None = None  # x and y, in data units
+
+    def fitted(self, chart: Chart) -> "Framing":
+        """For another chart: unzoomed, and with no log scale on categories."""
+        return Framing(self.log_x and chart.x.names is None, self.log_y and chart.y.names is None)

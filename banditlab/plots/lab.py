@@ -1,124 +1,13 @@
-"""The plots of an experiment's results."""
+"""The catalogue of plots of an experiment's results."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-import numpy as np
-
-from banditlab.bandits.fixed import Arms
-from banditlab.core.kernel import FloatArray, IntArray
-from banditlab.engine.results import AgentResults, Metric, Results
-from banditlab.plots.chart import Axis, Bars, Chart, Levels, Line, Points, Series
-
-MOST_LINES = 10
-MOST_NAMED_ARMS = 40  # more are drawn as a profile, from the best arm to the worst
-
-
-def shown_agents(results: Results) -> list[tuple[AgentResults, int]]:
-    """The agents to draw, each with its colour."""
-    experiment = results.experiment
-    colours = experiment.agent_colours()
-    return [(a, colours[a.index]) for a in results.agents if not experiment.agents[a.index].hidden]
-
-
-def _shown_arms(results: Results) -> IntArray:
-    bandit = results.experiment.bandit
-    if isinstance(bandit, Arms):
-        return np.flatnonzero([not arm.hidden for arm in bandit.arms])
-    return np.arange(results.plan.problem.arms)
-
-
-def _over_time(results: Results, title: str, y: Axis, series: list[Series]) -> Chart:
-    steps = results.experiment.steps
-    events = tuple(step for step in results.plan.changes if step <= steps)
-    return Chart(title, Axis("Step", (0, steps), whole=True), y, tuple(series), events)
-
-
-def metric_curves(metric: Metric, title: str, y: Axis, results: Results, _: int) -> Chart:
-    scale = 100 if metric == "optimal" else 1
-    lines: list[Series] = []
-    for agent, colour in shown_agents(results):
-        curve = agent.curve(metric)
-        margin = scale * curve.margin if results.experiment.runs > 1 else None
-        lines.append(
-            Line(curve.steps.astype(float), scale * curve.mean, colour, agent.name, margin)
-        )
-    return _over_time(results, title, y, lines)
-
-
-def _side_by_side(count: int, place: int, among: int) -> FloatArray:
-    return np.arange(count, dtype=np.float64) + 0.8 * ((place + 0.5) / among - 0.5)
-
-
-def _named_arms(results: Results, arms: IntArray) -> Axis:
-    names = results.experiment.bandit.arm_names()
-    return Axis("Arm", names=tuple(names[arm] for arm in arms))
-
-
-def _ranks(count: int) -> Axis:
-    label = "Arm by true rank (1 is best)"
-    if count > MOST_NAMED_ARMS:
-        return Axis(label, (0, count + 1), whole=True)
-    return Axis(label, names=tuple(str(rank + 1) for rank in range(count)))
-
-
-def estimates_now(results: Results, _: int) -> Chart:
-    arms, agents = _shown_arms(results), shown_agents(results)
-    many = len(arms) > MOST_NAMED_ARMS
-    series: list[Series] = []
-    if agents:
-        truths = min((agent.outcome for agent, _ in agents), key=lambda o: -o.clock).truths
-        if many:
-            arms = arms[np.argsort(-truths[arms], kind="stable")]
-        x = np.arange(len(arms), dtype=np.float64) + float(many)
-        for place, (agent, colour) in enumerate(agents):
-            spots = x if many else _side_by_side(len(arms), place, len(agents))
-            series.append(
-                Points(spots, agent.outcome.estimates[arms], colour, agent.name, small=many)
-            )
-        truth = (Line if many else Levels)(x, truths[arms], "strong", "True mean")
-        series.insert(len(series) if many else 0, truth)
-    x_axis = _ranks(len(arms)) if many else _named_arms(results, arms)
-    return Chart(
-        "Estimates and true means, run 1", x_axis, Axis("Q (lines: true mean)"), tuple(series)
-    )
-
-
-def estimates_over_time(results: Results, agent_index: int) -> Chart:
-    names, visible = results.experiment.bandit.arm_names(), _shown_arms(results)
-    series: list[Series] = []
-    if outcome := results.outcomes[agent_index]:
-        estimates, truths = outcome.estimate_history, outcome.truth_history
-        steps = results.plan.checkpoints[: len(truths)].astype(float)
-        best_first = np.argsort(-truths[0], kind="stable")
-        columns = best_first[np.isin(outcome.watched[best_first], visible)][:MOST_LINES]
-        for ink, column in enumerate(sorted(columns)):
-            name = names[outcome.watched[column]]
-            series.insert(0, Line(steps, truths[:, column], ink, dashed=True))
-            series.append(Line(steps, estimates[:, column], ink, name, named_at_end=True))
-    title = f"Estimates over time, run 1: {results.plan.agent_names[agent_index]}"
-    which = f", best {MOST_LINES} arms" if len(visible) > MOST_LINES else ""
-    return _over_time(results, title, Axis(f"Q{which} (dashes: truth)"), series)
-
-
-def action_counts(results: Results, _: int) -> Chart:
-    arms, agents = _shown_arms(results), shown_agents(results)
-    ranked, many = results.experiment.bandit.redrawn, len(arms) > MOST_NAMED_ARMS
-    if many and not ranked and agents:
-        arms = arms[np.argsort(-agents[0][0].outcome.truths[arms], kind="stable")]
-    series: list[Series] = []
-    for place, (agent, colour) in enumerate(agents):
-        pulls = agent.mean_pulls[arms]
-        if many:
-            series.append(
-                Line(np.arange(len(arms), dtype=np.float64) + 1.0, pulls, colour, agent.name)
-            )
-        else:
-            x = _side_by_side(len(arms), place, len(agents))
-            series.append(Bars(x, pulls, colour, agent.name, width=0.8 / len(agents)))
-    x_axis = _ranks(len(arms)) if ranked or many else _named_arms(results, arms)
-    return Chart("Action counts", x_axis, Axis("Mean pulls a run", from_zero=True), tuple(series))
+from banditlab.engine.results import Metric, Results
+from banditlab.experiment.document import Experiment, PlotChoice
+from banditlab.plots import arms, curves
+from banditlab.plots.chart import Axis, Chart
 
 
 @dataclass(frozen=True)
@@ -126,18 +15,78 @@ class Plot:
     title: str
     describe: Callable[[Results, int], Chart]  # the int picks the agent, where it shows just one
     one_agent: bool = False
+    suits: Callable[[Experiment], bool] = lambda _: True
 
 
-def _metric_plot(metric: Metric, title: str, y: Axis) -> Plot:
-    return Plot(title, partial(metric_curves, metric, title, y))
+def _has_best_arm(experiment: Experiment) -> bool:
+    return not experiment.bandit.feature_count()
 
 
-PLOTS = {
-    "regret": _metric_plot("regret", "Cumulative regret", Axis("Regret", from_zero=True)),
-    "reward": _metric_plot("reward", "Mean reward", Axis("Reward")),
-    "optimal": _metric_plot("optimal", "% optimal", Axis("Runs on a best arm (%)", (0, 100))),
-    "estimates": Plot("Estimates now, run 1", estimates_now),
-    "estimates-over-time": Plot("Estimates over time", estimates_over_time, one_agent=True),
-    "counts": Plot("Action counts", action_counts),
-}
-DASHBOARD = ("regret", "optimal", "estimates", "counts")
+def _has_contexts(experiment: Experiment) -> bool:
+    return len(experiment.bandit.weights()) > 1
+
+
+def _curve(metric: Metric, title: str, y: Axis, per_step: bool = False) -> Plot:
+    return Plot(title, partial(curves.metric_curves, metric, title, y, per_step=per_step))
+
+
+def _final(metric: Metric, title: str, y: Axis) -> Plot:
+    return Plot(title, partial(curves.final_bars, metric, title, y), suits=_has_best_arm)
+
+
+GROUPS = [
+    {
+        "regret": _curve("regret", "Cumulative regret", Axis("Regret", from_zero=True)),
+        "reward": _curve("reward", "Mean reward", Axis("Reward")),
+        "optimal": _curve("optimal", "% optimal", Axis("Runs on a best arm (%)", (0, 100))),
+    },
+    {
+        "estimates": Plot("Estimates now, run 1", arms.estimates_now),
+        "estimates-over-time": Plot(
+            "Estimates over time", arms.estimates_over_time, True, _has_best_arm
+        ),
+        "counts": Plot("Action counts", arms.action_counts),
+        "shares": Plot("Share of pulls", arms.shares, True),
+        "policy": Plot("Policy", arms.policy, True, _has_contexts),
+        "weights": Plot(
+            "Weights, run 1", arms.weights, suits=lambda e: _has_contexts(e) or not _has_best_arm(e)
+        ),
+    },
+    {
+        "regret-per-step": _curve("regret", "Regret ÷ t", Axis("Regret ÷ t", from_zero=True), True),
+        "final-regret": Plot("Distribution of regret", curves.regret_histogram),
+        "realised-regret": _curve(
+            "realised_regret", "Realised regret", Axis("Σ (best mean − reward)")
+        ),
+        "hindsight-regret": _curve(
+            "hindsight_regret", "Hindsight regret", Axis("Best one arm's total − own")
+        ),
+    },
+    {
+        "best-arm-found": _final("best_arm_found", "Best arm found", Axis("Runs (%)", (0, 100))),
+        "simple-regret": _final(
+            "simple_regret", "Simple regret", Axis("The favourite's gap", from_zero=True)
+        ),
+    },
+]
+PLOTS = {name: plot for group in GROUPS for name, plot in group.items()}
+
+
+def usual_plots(experiment: Experiment) -> list[str]:
+    third = (
+        "policy"
+        if _has_contexts(experiment)
+        else "estimates"
+        if _has_best_arm(experiment)
+        else "weights"
+    )
+    return ["regret", "optimal", third, "counts"]
+
+
+def dashboard(experiment: Experiment) -> list[PlotChoice]:
+    """The document's own four plots, with the usual ones where it names none that can be drawn."""
+    choices = [PlotChoice(name=name) for name in usual_plots(experiment)]
+    for place, choice in enumerate(experiment.plots):
+        if choice.name in PLOTS and PLOTS[choice.name].suits(experiment):
+            choices[place] = choice
+    return choices

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from banditlab.core.numerals import brief, with_margin
-from banditlab.plots.chart import Chart, Ink
+from banditlab.plots.chart import Area, Bars, Chart, Ink, Outline
 
 
 class Readout(NamedTuple):
@@ -14,9 +14,19 @@ class Readout(NamedTuple):
     rows: list[tuple[Ink, str, str]]
 
 
-def read_out(chart: Chart, x: float) -> Readout | None:
-    """The values at the data nearest to x."""
-    labelled = [series for series in chart.series if series.label and len(series.x)]
+def read_out(chart: Chart, x: float, y: float = 0) -> Readout | None:
+    """The values at the data nearest to x, or of the cell at (x, y)."""
+    for grid in chart.grids:
+        rows, columns, _ = grid.colours.shape
+        row, column = rows - 1 - round(y), round(x) - grid.left
+        if 0 <= row < rows and 0 <= column < columns and chart.x.names and chart.y.names:
+            place = f"{chart.x.names[round(x)]}, {chart.y.names[round(y)]}"
+            return Readout(round(x), place, [("faint", grid.heading, grid.text(row, column))])
+    labelled = [
+        series
+        for series in chart.series
+        if series.label and len(series.x) and not isinstance(series, Outline)
+    ]
     if not labelled:
         return None
     if chart.x.names is not None:
@@ -26,10 +36,16 @@ def read_out(chart: Chart, x: float) -> Readout | None:
         xs = np.concatenate([series.x for series in labelled])
         x = float(xs[np.abs(xs - x).argmin()])
         place = brief(x, 4)
-    rows = []
+    values: list[tuple[Ink, str, str]] = []
     for series in labelled:
         i = np.abs(series.x - x).argmin()
-        if abs(series.x[i] - x) <= (0 if chart.x.names is None else 0.5):
+        reach = series.width / 0.8 * len(labelled) if isinstance(series, Bars) else 0
+        if abs(series.x[i] - x) <= (reach if chart.x.names is None else 0.5):
             margin = None if series.margin is None else float(series.margin[i])
-            rows.append((series.ink, series.label, with_margin(float(series.y[i]), margin)))
-    return Readout(x, f"{chart.x.label}: {place}", rows)
+            base = (
+                series.base[i] if isinstance(series, Bars | Area) and series.base is not None else 0
+            )
+            values.append(
+                (series.ink, series.label, with_margin(float(series.y[i] - base), margin))
+            )
+    return Readout(x, f"{chart.x.label}: {place}" if chart.x.label else place, values)

@@ -6,13 +6,13 @@ import numpy as np
 
 from banditlab.core.kernel import FloatArray
 from banditlab.core.numerals import fixed
-from banditlab.plots.chart import Axis, Chart, Framing
+from banditlab.plots.chart import Axis, Bars, Chart, Framing
 
 Span = tuple[float, float]
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-def _round_step(rough: float) -> float:
+def round_step(rough: float) -> float:
     """The first of 1, 2, 5, 10, 20, ... that is at least this."""
     power = math.pow(10, math.floor(math.log10(rough)))
     return next(m * power for m in (1, 2, 5, 10) if m * power >= rough * (1 - 1e-9))
@@ -20,7 +20,7 @@ def _round_step(rough: float) -> float:
 
 def _span(axis: Axis, parts: list[FloatArray], log: bool) -> Span:
     if axis.names is not None:
-        return -0.5, max(1, len(axis.names)) - 0.5
+        return axis.span or (-0.5, max(1, len(axis.names)) - 0.5)
     if axis.span and not log:
         return axis.span
     values = np.concatenate([*parts, np.array(axis.span or (), float)])
@@ -28,14 +28,14 @@ def _span(axis: Axis, parts: list[FloatArray], log: bool) -> Span:
     if log:
         low, high = (float(values.min()), float(values.max())) if len(values) else (1.0, 10.0)
         low = math.pow(10, math.floor(math.log10(1 if axis.whole else low)))
-        return low, max(high, 0 if axis.span else _round_step(high), 10 * low)
+        return low, max(high, 0 if axis.span else round_step(high), 10 * low)
     if not len(values):
         return 0.0, 1.0
     low, high = float(values.min()), float(values.max())
     if axis.from_zero:
         low, high = min(low, 0.0), max(high, 0.0)
     # Round ends, so that a growing curve moves its axis now and then, not at every frame.
-    step = _round_step(
+    step = round_step(
         (high - low if high - low > abs(high) * 1e-13 + 1e-99 else max(1, abs(high))) / 12
     )
     bottom = 0.0 if axis.from_zero and low == 0 else (math.ceil(low / step - 0.25) - 1) * step
@@ -47,6 +47,7 @@ def spans(chart: Chart, framing: Framing) -> tuple[Span, Span]:
     if framing.zoom:
         return framing.zoom
     xs, ys = [series.x for series in chart.series], [series.y for series in chart.series]
+    ys += [s.base for s in chart.series if isinstance(s, Bars) and s.base is not None]
     if not framing.log_y:
         for series in chart.series:
             if series.margin is not None:
@@ -74,6 +75,6 @@ def ticks(axis: Axis, span: Span, log: bool, most: int) -> list[tuple[float, str
         powers = [10.0**power for power in range(first, last + 1, -(-(last - first) // most))]
         found = [(lead * power, power) for power in powers for lead in leads]
         return [(v, _tick_text(v, p)) for v, p in found if low * 0.999 <= v <= high * 1.001]
-    step = max(_round_step((high - low) / most), 1.0 if axis.whole else 0.0)
+    step = max(round_step((high - low) / most), 1.0 if axis.whole else 0.0)
     multiples = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
     return [(n * step, _tick_text(n * step, step)) for n in multiples]

@@ -3,6 +3,7 @@ import gc
 import pytest
 import shiboken6
 from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from banditlab.gui.playback import FASTEST
@@ -42,7 +43,9 @@ class Driver:
         self.qtbot.keyClick(entry, Qt.Key.Key_Return)
 
     def pick(self, menu, text):
-        next(a for a in menu.actions() if a.text().replace("&", "") == text).trigger()
+        menu.aboutToShow.emit()
+        actions = menu.findChildren(QAction)
+        next(a for a in actions if a.text().replace("&", "").split("\t")[0] == text).trigger()
 
     def choose(self, box, value):
         box.setCurrentIndex(box.findData(value))

@@ -9,7 +9,16 @@ import banditlab
 from banditlab.gui.playback import FASTEST, USUAL_SPEED, steps_a_second
 from banditlab.plots.chart import Framing
 from banditlab.plots.lab import PLOTS
-from tests.helpers import TESTBED, agent, assert_identical, coins, constants, experiment
+from tests.helpers import (
+    FILMS,
+    LINEAR,
+    TESTBED,
+    agent,
+    assert_identical,
+    coins,
+    constants,
+    experiment,
+)
 
 
 def labels(app):
@@ -84,6 +93,8 @@ def test_an_agent_that_cannot_run_is_refused_with_the_reason(app):
 @pytest.mark.parametrize(
     "setup",
     [
+        experiment(FILMS, "ucb", "linucb", steps=5, runs=3, hindsight=True),
+        experiment(LINEAR, "ucb", "linucb", steps=30, runs=3),
         experiment(constants(0), "greedy", steps=1, runs=1),
         experiment(coins(0.2, 0.8, drift={"sd": 0.1}), "ucb", "random", steps=50, runs=3),
         experiment(TESTBED | {"count": 500, "mean": 1e12}, "ucb", steps=3000, runs=2),
@@ -93,10 +104,10 @@ def test_every_plot_draws_on_every_scale(app, setup):
     app.use(setup)
     app.finish()
     panel = app.lab.dashboard.panels[0]
-    for plot in PLOTS:
+    for plot in (name for name in PLOTS if PLOTS[name].suits(setup)):
         panel.choose(plot)
         for log in False, True:
-            panel.view.reframe(Framing(log and panel.view.chart.x.names is None, log))
+            panel.view.reframe(Framing(log, log).fitted(panel.view.chart))
             assert not panel.view.grab().isNull()
 
 

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QMenu
 
 from banditlab.agents.base import Agent
 from banditlab.core.problem import Problem
+from banditlab.core.spec import Parameter
 from banditlab.experiment.edits import with_agents
 from banditlab.gui import theme
 from banditlab.gui.document import Document
@@ -36,19 +37,22 @@ class AgentCard(basics.Card):
         about = f"{kind.idea} Regret: {kind.regret_rate}. From {kind.citation}."
         self.formula.setToolTip(basics.tip(about))
         self.error = basics.label(style="error", wrap=True)
-        parameters = kind.parameters()
-        self._rare = {key: parameter for key, parameter in parameters.items() if parameter.rare}
-        self.forms = [Form({k: p for k, p in parameters.items() if not p.rare}, self._set)]
+        self.forms = [Form(self._parameters(rare=False), self._set)]
+        self.sliders = Form({}, self._set)  # for the parameters that a formula brings
         self.more = basics.button("More settings", None, "unfolded")
         self.more.setCheckable(True)
         self.more.toggled.connect(self._unfold)
         actions = basics.button("Agent actions", menu, "more")
         top = basics.row(self._swatch, self.name, self.eye, self.more, actions, gap=0)
-        self._body = basics.column(top, self.formula, self.error, self.forms[0], gap=3)
+        self._body = basics.column(
+            top, self.formula, self.error, self.forms[0], self.sliders, gap=3
+        )
         self._body.setContentsMargins(8, 4, 6, 8)
         self.setLayout(self._body)
-        self.more.setEnabled(bool(self._rare))
-        self.forms[0].setVisible(bool(self.forms[0].fields))
+        self.more.setEnabled(bool(self._parameters(rare=True)))
+
+    def _parameters(self, rare: bool) -> dict[str, Parameter]:
+        return {key: p for key, p in self.kind.parameters().items() if p.rare == rare}
 
     @property
     def agent(self) -> Agent:
@@ -63,12 +67,20 @@ class AgentCard(basics.Card):
         basics.say(self.error, agent.objection(problem) or "")
         self._up.setEnabled(self._index > 0)
         self._remove.setEnabled(len(self._document.experiment.agents) > 1)
-        for form in self.forms:
-            form.display(dict(agent), agent.unused(problem))
+        extra = {key: p for key, p in agent.offered().items() if key not in self.kind.model_fields}
+        if extra != self.sliders.parameters:
+            old, self.sliders = self.sliders, Form(extra, self._set)
+            self._body.replaceWidget(old, self.sliders)
+            basics.discard(old)
+        unused = agent.unused(problem)
+        for form in *self.forms, self.sliders:
+            form.display(agent.settings(), unused)
+        for form in self.forms[0], self.sliders:
+            form.setVisible(bool(form.fields.keys() - unused))
 
     def _unfold(self, opened: bool) -> None:
         if len(self.forms) == 1:  # built on demand, since there can be fifty cards
-            self.forms.append(Form(self._rare, self._set))
+            self.forms.append(Form(self._parameters(rare=True), self._set))
             self._body.addWidget(self.forms[1])
             self.forms[1].display(dict(self.agent), self.agent.unused(self._problem))
         self.forms[1].setVisible(opened)
@@ -76,7 +88,7 @@ class AgentCard(basics.Card):
 
     def _set(self, values: dict[str, Any], gesture: object = None) -> None:
         agents = list[Agent](self._document.experiment.agents)
-        agents[self._index] = self.agent.but(**values)
+        agents[self._index] = self.agent.adjusted(values)
         self._document.edit(self._document.experiment.but(agents=agents), gesture)
 
     def _replace(self, start: int, stop: int, *new: Agent) -> None:

@@ -21,9 +21,12 @@ class AgentsPanel(QWidget):
         self.cards: list[AgentCard] = []
         self.add_menu = QMenu()
         for group, agents in CATALOGUE.items():
-            self.add_menu.addSection(group)
+            inline = not self.add_menu.actions() or len(agents) == 1
+            menu = self.add_menu if inline else self.add_menu.addMenu(group)
             for title, agent in agents.items():
-                basics.add_action(self.add_menu, title, partial(self.add, agent), agent.idea)
+                basics.add_action(menu, f"{title}\t{agent.idea}", partial(self.add, agent))
+            if inline:
+                self.add_menu.addSeparator()
         add = basics.button("Add an agent", self.add_menu, "add", "Add agent")
         self.error = basics.label(style="error", wrap=True)
         self._list = basics.column(gap=6)

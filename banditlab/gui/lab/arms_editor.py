@@ -1,5 +1,6 @@
 """The editor for arms that are set one by one."""
 
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -13,6 +14,7 @@ from banditlab.experiment.edits import with_arms
 from banditlab.gui import theme
 from banditlab.gui.document import Document
 from banditlab.gui.lab.arm_list import ArmList
+from banditlab.gui.lab.live_edits import LiveEdits
 from banditlab.gui.lab.paste_dialog import paste_means
 from banditlab.gui.widgets import basics
 from banditlab.gui.widgets.entry import Entry
@@ -22,9 +24,9 @@ KINDS = {kind.model_fields["kind"].default: kind for kind in ARMS}
 
 
 class ArmsEditor(QWidget):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, live: LiveEdits) -> None:
         super().__init__()
-        self._document = document
+        self._document, self._live = document, live
         self.list = ArmList("Arms")
         self.add_menu = QMenu()
         for kind in ARMS:
@@ -66,11 +68,15 @@ class ArmsEditor(QWidget):
         return self._bandit.arms[self.list.current]
 
     def refresh(self) -> None:
-        self.list.display(self._bandit.arms, self._bandit.arm_names())
+        self._now = list[Arm](self._bandit.arms)
+        for index, mean in self._live.moved_means().items():
+            with suppress(ValueError):  # moved past the largest number that a field can hold
+                self._now[index] = self._now[index].moved_to(mean)
+        self.list.display(self._now, self._bandit.arm_names())
         self._show_current()
 
     def _show_current(self) -> None:
-        arm = self._arm
+        arm = self._now[self.list.current]
         if self._form_for != (self.list.current, arm.kind):
             self._form_for, old = (self.list.current, arm.kind), self.form
             self.form = Form(arm.parameters(), self._set)
@@ -98,7 +104,14 @@ class ArmsEditor(QWidget):
             self.list.select(start)
 
     def _set(self, values: dict[str, Any], gesture: object = None) -> None:
-        self._splice(self.list.current, self.list.current + 1, [self._arm.but(**values)], gesture)
+        index = self.list.current
+        if self._live.step and values.keys() & {"p", "mean", "value"}:
+            self._live.set_mean(index, self._now[index].but(**values).expected(), gesture)
+            return
+        edited = self._now[index].but(**values)
+        if self._now[index] != self._arm:  # the edit was made to the arm as changes have moved it
+            edited = edited.moved_to(self._arm.expected())
+        self._splice(index, index + 1, [edited], gesture)
 
     def _rename(self, text: str) -> None:
         self._set({"name": text.strip() or None})

@@ -1,57 +1,83 @@
 """The side panel of arms."""
 
+from typing import Any
+
 from PySide6.QtWidgets import QWidget
 
 from banditlab.bandits import BANDITS
 from banditlab.experiment.edits import as_kind
+from banditlab.experiment.feedback import Feedback
 from banditlab.gui.document import Document
 from banditlab.gui.lab.arms_editor import ArmsEditor
 from banditlab.gui.lab.changes_editor import ChangesEditor
+from banditlab.gui.lab.contexts_editor import ContextsEditor
+from banditlab.gui.lab.linear_editor import LinearEditor
+from banditlab.gui.lab.live_edits import LiveEdits
 from banditlab.gui.lab.testbed_editor import TestbedEditor
+from banditlab.gui.playback import Playback
 from banditlab.gui.widgets import basics
+from banditlab.gui.widgets.form import Form
 
-Editor = ArmsEditor | TestbedEditor
-EDITORS: dict[str, type[Editor]] = {"arms": ArmsEditor, "testbed": TestbedEditor}
+Editor = ArmsEditor | TestbedEditor | ContextsEditor | LinearEditor
+EDITORS: dict[str, type[Editor]] = {
+    "arms": ArmsEditor,
+    "testbed": TestbedEditor,
+    "contexts": ContextsEditor,
+    "linear": LinearEditor,
+}
 
 
 class BanditPanel(QWidget):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, playback: Playback) -> None:
         super().__init__()
-        self._document = document
+        self._document, self._live = document, LiveEdits(document, playback)
         titles = {name: kind.title for name, kind in BANDITS.items()}
         self.kind = basics.chooser("Kind of bandit", titles, self._change_kind)
-        self.editor: Editor = EDITORS[document.experiment.bandit.kind](document)
-        self.changes = ChangesEditor(document)
-        self.time = basics.Fold("Drift and changes", self.changes)
-        self._body = basics.column(
-            self.editor, basics.Card(basics.column(self.time, margin=6)), gap=6
+        self.editor: Editor = EDITORS[document.experiment.bandit.kind](document, self._live)
+        self._hint = basics.label(
+            "A mean that you change now applies from this step on.", "muted", True
         )
+        self.changes = ChangesEditor(document, self._live)
+        self.feedback = Form(Feedback.parameters(), self._set_feedback)
+        self.time = basics.Fold("Drift and changes", self.changes)
+        self.batches = basics.Fold("Batches and delay", self.feedback)
+        folds = basics.Card(basics.column(self.time, self.batches, margin=6))
+        self._body = basics.column(self.editor, self._hint, folds, gap=6)
         self._body.setStretch(0, 1)
         top = basics.row(basics.label("Arms", "heading"), self.kind, gap=12)
         self.setLayout(basics.column(top, basics.scrolling(self._body)))
         self.setMinimumWidth(230)
         self._shown: object = None
-        self._moved = False
-        document.changed.connect(self.refresh)
+        self._in_use = [False, False]
+        playback.updated.connect(self.refresh)  # which follows every edit too
         self.refresh()
 
     def refresh(self) -> None:
         experiment = self._document.experiment
         bandit = experiment.bandit
-        if self._shown == (bandit, experiment.seed):
+        self._hint.setVisible(bool(self._live.step) and not bandit.redrawn)
+        shown = bandit, experiment.seed, experiment.feedback, self._live.changes_made()
+        if shown == self._shown:
             return
-        self._shown = bandit, experiment.seed
+        self._shown = shown
         basics.select(self.kind, bandit.kind)
         if not isinstance(self.editor, EDITORS[bandit.kind]):
-            old, self.editor = self.editor, EDITORS[bandit.kind](self._document)
+            old, self.editor = self.editor, EDITORS[bandit.kind](self._document, self._live)
             self._body.replaceWidget(old, self.editor)
             basics.discard(old)
         self.editor.refresh()
         self.changes.refresh()
-        moves = bandit.drifts() or bool(bandit.changes)
-        if moves and not self._moved:  # what shapes the results must not be out of sight
-            self.time.toggle.setChecked(True)
-        self._moved = moves
+        self.feedback.display(dict(experiment.feedback))
+        self.time.setVisible(not bandit.feature_count())
+        in_use = [bandit.drifts() or bool(bandit.changes), experiment.feedback != Feedback()]
+        for fold, now, before in zip((self.time, self.batches), in_use, self._in_use, strict=True):
+            if now and not before:  # what shapes the results must not be out of sight
+                fold.toggle.setChecked(True)
+        self._in_use = in_use
 
     def _change_kind(self, kind: str) -> None:
         self._document.edit(as_kind(self._document.experiment, kind))
+
+    def _set_feedback(self, values: dict[str, Any], gesture: object) -> None:
+        experiment = self._document.experiment
+        self._document.edit(experiment.but(feedback=experiment.feedback.but(**values)), gesture)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from banditlab.bandits.base import Change, Drift
 from banditlab.core import numerals
 from banditlab.gui.document import Document
+from banditlab.gui.lab.live_edits import LiveEdits
 from banditlab.gui.widgets import basics
 from banditlab.gui.widgets.entry import Entry
 from banditlab.gui.widgets.form import Form, in_words
@@ -17,9 +18,9 @@ MOST_LISTED = 30
 
 
 class ChangesEditor(QWidget):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, live: LiveEdits) -> None:
         super().__init__()
-        self._document = document
+        self._document, self._live = document, live
         self.drift = Form(Drift.parameters(), self._set_drift)
         self.rows: list[tuple[QWidget, Entry, Entry]] = []
         self._list = basics.column()
@@ -43,12 +44,7 @@ class ChangesEditor(QWidget):
             self._add_row(len(self.rows))
         for (_, step, means), change in zip(self.rows, changes, strict=True):
             step.display(numerals.exact(change.step))
-            if isinstance(change.means, str):
-                means.display(change.means)
-            else:
-                means.display(
-                    "  ".join(UNCHANGED if m is None else numerals.exact(m) for m in change.means)
-                )
+            means.display(_written(change.means))
         basics.say(self.error, "")
 
     def _add_row(self, row: int) -> None:
@@ -57,7 +53,8 @@ class ChangesEditor(QWidget):
         means = Entry("New means", partial(self._typed, row, "means"))
         means.setMaxLength(10**6)
         means.setToolTip(
-            f"One mean for each arm; {UNCHANGED} leaves an arm alone. A testbed also takes redraw."
+            f"One mean for each arm; {UNCHANGED} leaves an arm alone. | separates contexts."
+            " A testbed also takes the word redraw."
         )
         remove = basics.button("Remove the change", partial(self._typed, row, None, ""), "remove")
         widget = basics.holder(basics.row(basics.label("at"), step, means, remove))
@@ -78,7 +75,8 @@ class ChangesEditor(QWidget):
             max((change.step for change in bandit.changes), default=0) + experiment.steps + 1
         ) // 2
         try:
-            self._set(changes=[*bandit.changes, Change(step=step, means=bandit.example_change())])
+            change = Change(step=self._live.step or step, means=bandit.example_change())
+            self._set(changes=[*bandit.changes, change])
         except ValueError as error:
             basics.say(self.error, in_words(error, "The schedule"))
 
@@ -98,7 +96,18 @@ class ChangesEditor(QWidget):
             self.refresh()
 
 
-def _read_means(text: str) -> str | list[float | None]:
+def _written(means: Any) -> str:
+    if isinstance(means, tuple):
+        is_table = any(isinstance(part, tuple) for part in means)
+        return (" | " if is_table else "  ").join(map(_written, means))
+    return (
+        UNCHANGED if means is None else means if isinstance(means, str) else numerals.exact(means)
+    )
+
+
+def _read_means(text: str) -> Any:
+    if "|" in text:
+        return [None if row.strip() == UNCHANGED else _read_means(row) for row in text.split("|")]
     if text.strip().lower() == "redraw":
         return "redraw"
     entries = numerals.split_row(text)

@@ -5,31 +5,49 @@ from functools import partial
 from PySide6.QtWidgets import QGridLayout, QMenu, QWidget
 
 from banditlab.engine.results import Results
+from banditlab.experiment.document import PlotChoice
+from banditlab.gui.document import Document
 from banditlab.gui.plotting.panel import ChartPanel
 from banditlab.gui.widgets import basics
 from banditlab.plots.chart import Framing
-from banditlab.plots.lab import DASHBOARD, PLOTS
+from banditlab.plots.lab import GROUPS, PLOTS, dashboard, usual_plots
 
 
 class PlotPanel(ChartPanel):
-    def __init__(self, plot: str, results: Results) -> None:
-        menu = QMenu()
+    def __init__(self, plot: str, document: Document, results: Results) -> None:
+        self._document = document
+        self.plot_menu = menu = QMenu()
         picker = basics.button("Choose the plot", menu, style="heading")
         agents = basics.chooser("Agent shown", {}, lambda _: self.display(self._results))
         agents.setMinimumContentsLength(10)
         agents.setMaximumWidth(260)
         super().__init__(picker, agents)
         self.plot, self._results, self._picker, self.agents = plot, results, picker, agents
-        for name, choice in PLOTS.items():
-            basics.add_action(menu, choice.title, partial(self.choose, name))
+        menu.aboutToShow.connect(self._list_plots)
         self.choose(plot)
 
-    def choose(self, plot: str) -> None:
+    def _list_plots(self) -> None:
+        self.plot_menu.clear()
+        for group in GROUPS:
+            self.plot_menu.addSeparator()
+            for name, plot in group.items():
+                if plot.suits(self._results.experiment):
+                    basics.add_action(self.plot_menu, plot.title, partial(self._request, name))
+
+    def _request(self, plot: str) -> None:
+        self.choose(plot)
+        if plot == "hindsight-regret":
+            self._document.edit(self._document.experiment.but(hindsight=True))
+
+    def choose(self, plot: str, log_x: bool = False, log_y: bool = False) -> None:
+        self.set_plot(plot)
+        self.display(self._results)
+        self.view.reframe(Framing(log_x, log_y).fitted(self.view.chart))
+
+    def set_plot(self, plot: str) -> None:
         self.plot = plot
         self._picker.setText(f"{PLOTS[plot].title}  ▾")
         self.agents.setVisible(PLOTS[plot].one_agent)
-        self.view.reframe(Framing())
-        self.display(self._results)
 
     def display(self, results: Results) -> None:
         self._results, names = results, results.plan.agent_names
@@ -43,9 +61,11 @@ class PlotPanel(ChartPanel):
 
 
 class Dashboard(QWidget):
-    def __init__(self, results: Results) -> None:
+    def __init__(self, document: Document, results: Results) -> None:
         super().__init__()
-        self.panels = [PlotPanel(plot, results) for plot in DASHBOARD]
+        self.panels = [
+            PlotPanel(plot, document, results) for plot in usual_plots(results.experiment)
+        ]
         self.enlarged: PlotPanel | None = None
         self._results = results
         self._grid = grid = QGridLayout(self)
@@ -57,9 +77,24 @@ class Dashboard(QWidget):
         self.enlarge(None)
 
     def display(self, results: Results) -> None:
+        usual = zip(
+            usual_plots(self._results.experiment), usual_plots(results.experiment), strict=True
+        )
         self._results = results
-        for panel in self.panels:
+        for panel, (before, now) in zip(self.panels, usual, strict=True):
+            if panel.plot == before != now or not PLOTS[panel.plot].suits(results.experiment):
+                panel.set_plot(now)
             panel.display(results)
+
+    def choices(self) -> list[PlotChoice]:
+        framings = [(panel.plot, panel.view.framing) for panel in self.panels]
+        return [PlotChoice(name=name, log_x=f.log_x, log_y=f.log_y) for name, f in framings]
+
+    def show_documents_plots(self) -> None:
+        if self._results.experiment.plots:
+            self.enlarge(None)
+            for panel, choice in zip(self.panels, dashboard(self._results.experiment), strict=True):
+                panel.choose(choice.name, choice.log_x, choice.log_y)
 
     def shown(self) -> list[ChartPanel]:
         return [panel for panel in self.panels if not panel.isHidden()]

@@ -1,24 +1,23 @@
 """The editor for a testbed, with a preview of one run's arms."""
 
-from typing import Any
-
 from PySide6.QtWidgets import QListView, QWidget
 
 from banditlab.bandits.testbed import Testbed
-from banditlab.experiment.edits import first_run_arms, with_settings
+from banditlab.experiment.edits import first_run_arms
 from banditlab.gui.document import Document
 from banditlab.gui.lab.arm_list import ArmList
+from banditlab.gui.lab.live_edits import LiveEdits
+from banditlab.gui.lab.settings_form import SettingsForm
 from banditlab.gui.widgets import basics
-from banditlab.gui.widgets.form import Form
 
 MOST_PREVIEWED = 100
 
 
 class TestbedEditor(QWidget):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, live: LiveEdits) -> None:
         super().__init__()
         self._document = document
-        self.form = Form(Testbed.parameters(), self._set)
+        self.form = SettingsForm(document, Testbed)
         self.list = ArmList("The arms of run 1")
         self.list.setSelectionMode(QListView.SelectionMode.NoSelection)
         self._caption = basics.label(style="muted", wrap=True)
@@ -29,14 +28,8 @@ class TestbedEditor(QWidget):
 
     def refresh(self) -> None:
         experiment = self._document.experiment
-        self.form.display(dict(experiment.bandit), experiment.bandit.unused())
+        self.form.refresh()
         arms, names = first_run_arms(experiment, MOST_PREVIEWED), experiment.bandit.arm_names()
         self.list.display(arms, names[: len(arms)])
         which = "Run 1" if len(arms) == len(names) else f"Run 1's first {len(arms)}"
         self._caption.setText(f"Redrawn for every run. {which}:")
-
-    def _set(self, values: dict[str, Any], gesture: object) -> None:
-        experiment = self._document.experiment
-        self._document.edit(
-            experiment.but(bandit=with_settings(experiment.bandit, values)), gesture
-        )

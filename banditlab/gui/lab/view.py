@@ -19,8 +19,8 @@ class LabView(QWidget):
         super().__init__()
         self._playback = playback
         self.transport = Transport(document, playback)
-        self.bandit = BanditPanel(document)
-        self.dashboard = Dashboard(playback.results)
+        self.bandit = BanditPanel(document, playback)
+        self.dashboard = Dashboard(document, playback.results)
         self.scores = Scores()
         self.agents = AgentsPanel(document)
         middle = _splitter(Qt.Orientation.Vertical, (self.dashboard, 520), (self.scores, 115))
@@ -51,7 +51,11 @@ class LabView(QWidget):
             splitter.restoreState(basics.stored_bytes(settings, f"lab/splitter{place}"))
         for place, panel in enumerate(self.dashboard.panels):
             plot = str(settings.value(f"lab/plot{place}"))
-            if plot in PLOTS and plot != panel.plot:
+            if (
+                plot in PLOTS
+                and plot != panel.plot
+                and PLOTS[plot].suits(self._playback.results.experiment)
+            ):
                 panel.choose(plot)
 
 

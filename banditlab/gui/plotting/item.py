@@ -4,19 +4,31 @@ One pyqtgraph item for each curve and band draws a few frames a second. Painting
 from thinned data, is what keeps the plots live.
 """
 
+from itertools import product
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF, QTransform
+from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF, QTransform
 
 from banditlab.core.kernel import FloatArray
 from banditlab.gui import theme
 from banditlab.gui.plotting.markers import draw_markers
 from banditlab.plots import thinning
-from banditlab.plots.chart import Bars, Chart, Framing, Levels, Line, Points, Series
+from banditlab.plots.chart import (
+    Area,
+    Bars,
+    Chart,
+    Framing,
+    Heat,
+    Levels,
+    Line,
+    Outline,
+    Points,
+    Series,
+)
 
 FAR = 1e5  # pixels; Qt's rasteriser overflows beyond about this
 MARKER_SPACING = 110
@@ -60,6 +72,14 @@ class ChartItem(pg.GraphicsObject):  # type: ignore[misc]
         painter.setPen(QPen(theme.ink("faint"), 1, Qt.PenStyle.DotLine))
         for x in np.unique(self._x(np.array(self.chart.events, float)).round()).tolist():
             painter.drawLine(QLineF(x, frame.top(), x, frame.bottom()))
+        for grid in self.chart.grids:
+            self._heat(painter, grid)
+        if self.chart.message:
+            painter.fillRect(frame, QColor(theme.colours().card))
+            painter.setPen(QColor(theme.colours().muted))
+            painter.drawText(
+                frame, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.chart.message
+            )
         lines = [series for series in self.chart.series if isinstance(series, Line)]
         for line in lines:
             self._band(painter, line)
@@ -87,18 +107,20 @@ class ChartItem(pg.GraphicsObject):  # type: ignore[misc]
             return
         margin = np.nan_to_num(line.margin[part])
         top, bottom = self._y(line.y[part] + margin), self._y(line.y[part] - margin)
-        colour = theme.ink(line.ink)
-        colour.setAlpha(55)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(colour)
-        painter.drawPolygon(_polygon(*thinning.thin_band(x, top, bottom)))
+        self._fill(painter, theme.ink(line.ink), 55, *thinning.thin_band(x, top, bottom))
 
     def _series(self, painter: QPainter, series: Series, phase: float) -> None:
+        colour = theme.ink(series.ink)
+        if isinstance(series, Outline):
+            self._fill(painter, colour, 90, self._x(series.x), self._y(series.y))
+            return
         x, part = self._visible(series)
         if not len(x):
             return
-        y, colour = self._y(series.y[part]), theme.ink(series.ink)
-        if isinstance(series, Line):
+        y = self._y(series.y[part])
+        if isinstance(series, Area) and series.base is not None:
+            self._fill(painter, colour, 215, *thinning.thin_band(x, y, self._y(series.base[part])))
+        elif isinstance(series, Line):
             self._line(painter, series, *thinning.thin_line(x, y), phase)
         elif isinstance(series, Points) and series.small:
             self._strokes(painter, QPen(colour, 2 * self._scale), x - 0.1, y, x + 0.1, y)
@@ -109,10 +131,53 @@ class ChartItem(pg.GraphicsObject):  # type: ignore[misc]
             if isinstance(series, Levels):
                 self._strokes(painter, QPen(colour, 1.5 * self._scale), left, y, right, y)
                 return
-            base = float(self._y(np.zeros(1))[0])
-            for corners in zip(left, y, right, strict=True):
-                bar = QRectF(QPointF(*corners[:2]), QPointF(corners[2], base))
-                painter.fillRect(bar.normalized(), colour)
+            bases = self._y(np.zeros(len(x)) if series.base is None else series.base[part])
+            colour.setAlpha(90 if series.pale else 255)
+            for corners in zip(left, y, right, bases, strict=True):
+                painter.fillRect(
+                    QRectF(QPointF(*corners[:2]), QPointF(*corners[2:])).normalized(), colour
+                )
+        if series.margin is not None and not isinstance(series, Line):
+            low, high = (
+                self._y(series.y[part] + side * np.nan_to_num(series.margin[part]))
+                for side in (-1, 1)
+            )
+            whisker = theme.ink("strong" if isinstance(series, Bars) else series.ink)
+            self._strokes(painter, QPen(whisker, 1.3 * self._scale), x, low, x, high)
+
+    def _fill(
+        self, painter: QPainter, colour: QColor, alpha: int, x: FloatArray, y: FloatArray
+    ) -> None:
+        colour.setAlpha(alpha)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colour)
+        painter.drawPolygon(_polygon(x, y))
+
+    def _heat(self, painter: QPainter, grid: Heat) -> None:
+        rows, columns, _ = grid.colours.shape
+        xs = self._x(grid.left - 0.5 + np.arange(columns + 1.0)).tolist()
+        ys = self._y(rows - 0.5 - np.arange(rows + 1.0)).tolist()
+        pixels = grid.colours.tobytes()
+        image = QImage(pixels, columns, rows, 3 * columns, QImage.Format.Format_RGB888)
+        painter.drawImage(QRectF(QPointF(xs[0], ys[0]), QPointF(xs[-1], ys[-1])), image)
+        metrics, centre = painter.fontMetrics(), Qt.AlignmentFlag.AlignCenter
+        painter.setPen(theme.ink("strong"))
+        painter.drawText(
+            QRectF(xs[0], self._frame.top(), xs[-1] - xs[0], ys[0] - self._frame.top()),
+            centre | Qt.TextFlag.TextDontClip,
+            grid.heading,
+        )
+        size = (xs[-1] - xs[0]) / columns, (ys[-1] - ys[0]) / rows
+        if size[0] < 20 or size[1] < metrics.ascent():
+            return
+        for row, column in product(range(rows), range(columns)):
+            cell = QRectF(xs[column], ys[row], *size)
+            if (
+                cell.intersects(self._frame)
+                and metrics.horizontalAdvance(text := grid.text(row, column)) < size[0]
+            ):
+                painter.setPen(QColor(grid.text_colour(row, column)))
+                painter.drawText(cell, centre | Qt.TextFlag.TextDontClip, text)
 
     def _strokes(self, painter: QPainter, pen: QPen, *ends: FloatArray) -> None:
         """Separate segments, which Qt draws many times faster than one wide polyline."""
@@ -155,7 +220,10 @@ class ChartItem(pg.GraphicsObject):  # type: ignore[misc]
             text = metrics.elidedText(line.label, Qt.TextElideMode.ElideRight, 90)
             box = QRectF(0, 0, metrics.horizontalAdvance(text) + 6, metrics.ascent())
             left = min(x[-1] + 2, self._frame.right() - box.width())
-            box.translate(left, float(self._y(line.y[part][-1:])[0]) - box.height() / 2)
+            end = line.y[part][-1:]
+            if isinstance(line, Area) and line.base is not None:
+                end = (end + line.base[part][-1:]) / 2
+            box.translate(left, float(self._y(end)[0]) - box.height() / 2)
             if not any(box.intersects(other) for other in taken):
                 taken.append(box)
                 painter.fillRect(box, backing)

@@ -1,13 +1,18 @@
 """A card that holds a chart, with its title and its options."""
 
+import html
 from dataclasses import replace
+from typing import cast
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QLabel, QMenu, QWidget
 
 from banditlab.gui import theme
 from banditlab.gui.plotting.view import ChartView
 from banditlab.gui.widgets import basics
+from banditlab.plots.chart import Ink
+
+MOST_LEGEND_ENTRIES = 12
 
 
 class ChartPanel(basics.Card):
@@ -28,8 +33,11 @@ class ChartPanel(basics.Card):
             "Enlarge or restore the plot", self.enlarge_requested.emit, "enlarge"
         )
         options = basics.button("Plot options", menu, "more")
+        self._legend = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True, indent=6)
+        self._legend.hide()
+        view.displayed.connect(self._show_legend)
         top = basics.row(*heading, basics.STRETCH, self._show_all, self.enlarge, options, gap=2)
-        self.setLayout(basics.column(top, view, margin=4, gap=0))
+        self.setLayout(basics.column(top, self._legend, view, margin=4, gap=0))
         view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         view.customContextMenuRequested.connect(lambda at: menu.popup(view.mapToGlobal(at)))
         view.double_clicked.connect(self.enlarge_requested)
@@ -39,6 +47,14 @@ class ChartPanel(basics.Card):
 
     def set_enlarged(self, enlarged: bool) -> None:
         self.enlarge.setIcon(theme.icon("shrink" if enlarged else "enlarge"))
+
+    def _show_legend(self) -> None:
+        chart, entries = self.view.chart, []
+        for text, ink in chart.legend()[:MOST_LEGEND_ENTRIES] if chart.keyed else ():
+            colour = ink if str(ink).startswith("#") else theme.ink(cast(Ink, ink)).name()
+            words = html.escape(text[:40]).replace(" ", "&nbsp;")
+            entries.append(f"<span style='color: {colour}'>■</span>&nbsp;{words}")
+        basics.say(self._legend, " &nbsp; ".join(entries))
 
     def _set_scales(self) -> None:
         log_x, log_y = self._log_x.isChecked(), self._log_y.isChecked()
@@ -52,4 +68,5 @@ class ChartPanel(basics.Card):
         self._log_x.setChecked(framing.log_x)
         self._log_y.setChecked(framing.log_y)
         self._log_x.setEnabled(self.view.chart.x.names is None)
+        self._log_y.setEnabled(self.view.chart.y.names is None)
         self._show_all.setVisible(framing.zoom is not None)

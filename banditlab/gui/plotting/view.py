@@ -32,6 +32,7 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
     double_clicked = Signal()
     clicked = Signal(float, float)  # in data units
     reframed = Signal()
+    displayed = Signal()
 
     def __init__(self) -> None:
         super().__init__(background=None)
@@ -67,12 +68,12 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
 
     def display(self, chart: Chart) -> None:
         if (chart.x, chart.y.label) != (self.chart.x, self.chart.y.label):  # another subject
-            log_x = self.framing.log_x and chart.x.names is None
-            self.framing = replace(self.framing, zoom=None, log_x=log_x)
+            self.framing = self.framing.fitted(chart)
             self.reframed.emit()
         self.chart = chart
         self.setAccessibleName(chart.title)
         self._redraw()
+        self.displayed.emit()
 
     def reframe(self, framing: Framing) -> None:
         self.framing = framing
@@ -125,15 +126,27 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
                 for x, name in x_ticks
             ]
         y_ticks = scales.ticks(
-            chart.y, y_span, framing.log_y, max(2, min(10, self.height() // (2 * line) - 1))
+            chart.y,
+            y_span,
+            framing.log_y,
+            max(
+                2,
+                self.height() // line - 4
+                if chart.y.names
+                else min(10, self.height() // (2 * line) - 1),
+            ),
         )
         self.setBackground(theme.colours().card)
-        self.item.grid = [y for y, _ in y_ticks]
+        y_ticks = [
+            (y, metrics.elidedText(text, Qt.TextElideMode.ElideRight, self.width() // 3))
+            for y, text in y_ticks
+        ]
+        self.item.grid = [y for y, _ in y_ticks if chart.y.names is None]
         self._dress(self._axes[0], chart.x.label, x_ticks, framing.log_x)
         self._dress(self._axes[1], chart.y.label, y_ticks, framing.log_y)
-        self._axes[0].setHeight(2 * line + 10)
+        self._axes[0].setHeight((2 if chart.x.label else 1) * line + 10)
         text_width = max((metrics.horizontalAdvance(text) for _, text in y_ticks), default=0)
-        self._axes[1].setWidth(max(text_width, 2 * line) + line + 14)
+        self._axes[1].setWidth(max(text_width, 2 * line) + (line if chart.y.label else 0) + 14)
         self.box.setRange(
             xRange=[_on_axis(end, framing.log_x) for end in x_span],
             yRange=[_on_axis(end, framing.log_y) for end in y_span],
@@ -158,7 +171,7 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
 
     def _read_out(self) -> None:
         place = self._pointer and self._data_at(self._pointer)
-        found = read_out(self.chart, place[0]) if place else None
+        found = read_out(self.chart, *place) if place else None
         self._cursor.setVisible(bool(found))
         self.readout.setVisible(bool(found))
         if not found or not self._pointer:

@@ -201,8 +201,10 @@ def stored_bytes(settings: QSettings, key: str) -> QByteArray:
     return stored if isinstance(stored, QByteArray) else QByteArray()
 
 
-def message_box(parent: QWidget, headline: str, detail: str) -> QMessageBox:
-    box = QMessageBox(QMessageBox.Icon.Warning, "BanditLab", "", parent=parent)
+def message_box(
+    parent: QWidget, headline: str, detail: str, icon: QMessageBox.Icon = QMessageBox.Icon.Warning
+) -> QMessageBox:
+    box = QMessageBox(icon, "BanditLab", "", parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(f"{headline}\n\n{detail}")
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -4,9 +4,10 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtWidgets import QCheckBox, QMessageBox, QWidget
 
+from banditlab.agents.formula.language import GLOSSARY
 from banditlab.core import numerals
 from banditlab.core.spec import Parameter
 from banditlab.gui.widgets import basics
@@ -93,10 +94,33 @@ class NumberField(Field):
                 self.slider.setValue(min(max(position, low), high))
 
 
+class FormulaField(Field):
+    """Text that takes effect, or shows its mistake, as it is typed."""
+
+    def __init__(self, parameter: Parameter, changed: Changed) -> None:
+        super().__init__()
+        self.entry = Entry(parameter.label, lambda text: changed(text, True))
+        self._pause = QTimer(self, singleShot=True, interval=250)
+        self._pause.timeout.connect(self.entry.commit)
+        self.entry.textEdited.connect(lambda: self._pause.start())
+        glossary = "\n".join(f"{names}: {meaning}" for names, meaning in GLOSSARY.items())
+
+        def explain() -> None:
+            basics.message_box(self, "A formula can use:", glossary, QMessageBox.Icon.NoIcon).open()
+
+        self.setLayout(
+            basics.row(
+                self.entry, basics.button("What a formula can use", explain, text="?"), gap=0
+            )
+        )
+
+    def display(self, value: Any) -> None:
+        self.entry.display(value)
+
+
 def field_for(parameter: Parameter, changed: Changed) -> Field:
-    kind = (
-        ChoiceField if parameter.choices else FlagField if parameter.type is bool else NumberField
-    )
+    kinds: dict[type, Callable[..., Field]] = {bool: FlagField, str: FormulaField}
+    kind = ChoiceField if parameter.choices else kinds.get(parameter.type, NumberField)
     field = kind(parameter, changed)
     field.setToolTip(basics.tip(parameter.help))
     return field

@@ -43,14 +43,13 @@ class Form(QWidget):
         self._across = across
         for place, (key, parameter) in enumerate(parameters.items()):
             self.fields[key] = field = field_for(parameter, partial(self._changed, key))
-            self._labels[key] = name = basics.label(
-                "" if parameter.type is bool else parameter.label
-            )
+            full_width = parameter.type in (bool, str) and not parameter.choices
+            self._labels[key] = name = basics.label("" if full_width else parameter.label)
             name.setToolTip(field.toolTip())
             if across:
                 grid.addWidget(name, 0, 2 * place)
                 grid.addWidget(field, 0, 2 * place + 1)
-            elif parameter.type is bool:
+            elif full_width:
                 grid.addWidget(name, 2 * place, 0)
                 grid.addWidget(field, 2 * place, 0, 1, 2)
             else:

@@ -1,0 +1,51 @@
+"""Linear Thompson: draw each arm's θ from N(θ̂, σ²A⁻¹), and pull the highest θ·x.
+
+Only θ·x matters, so that is what is drawn: it is N(θ̂·x, σ²·xᵀA⁻¹x).
+"""
+
+from typing import Literal
+
+from banditlab.agents.base import Rule
+from banditlab.agents.choosing import pick_highest
+from banditlab.agents.mind import Mind, cells, draw_for_arms
+from banditlab.agents.ridge import Linear, predict, uncertainty
+from banditlab.core import luck
+from banditlab.core.problem import Problem
+from banditlab.core.spec import LARGEST, Number, param
+
+
+def choose(mind: Mind, t: int) -> None:
+    sigma, width = mind.settings[0], mind.spare
+    predict(mind)
+    uncertainty(mind, width)
+    draw_for_arms(mind, t, 0)
+    luck.fill_normals(mind.score, mind.bits, cells(mind))
+    for i in range(cells(mind)):
+        mind.score[i] = mind.q[i] + sigma * width[i] * mind.score[i]
+    pick_highest(mind, t)
+
+
+class LinearThompson(Linear):
+    title = "Linear Thompson"
+    idea = "Thompson sampling over the weights of a linear model."
+    citation = "Agrawal and Goyal (2013)"
+    regret_rate = "√T, up to logarithms"
+
+    kind: Literal["linear-thompson"] = "linear-thompson"
+    sigma: Number | None = param(
+        None,
+        label="σ",
+        help="The reward noise that it assumes. Leave empty for the bandit's own.",
+        ge=0,
+        le=LARGEST,
+        slider=(0, 5),
+        rare=True,
+        blank="auto",
+    )
+
+    def formula(self, problem: Problem) -> str:
+        return "highest θ·x, θ drawn with spread σ²A⁻¹"
+
+    def rule(self, problem: Problem) -> Rule:
+        sigma = problem.largest_sd if self.sigma is None else self.sigma
+        return self.ridge_rule(problem, choose, [sigma], "Draw")

@@ -1,0 +1,37 @@
+"""LinUCB: one ridge model an arm, and the highest θ̂·x + α·√(xᵀA⁻¹x)."""
+
+from typing import Literal
+
+from banditlab.agents.base import Rule
+from banditlab.agents.choosing import pick_highest
+from banditlab.agents.mind import Mind, cells
+from banditlab.agents.ridge import Linear, predict, uncertainty
+from banditlab.core.problem import Problem
+from banditlab.core.spec import LARGEST, Number, param
+
+
+def choose(mind: Mind, t: int) -> None:
+    alpha, width = mind.settings[0], mind.spare
+    predict(mind)
+    uncertainty(mind, width)
+    for i in range(cells(mind)):
+        mind.score[i] = mind.q[i] + alpha * width[i]
+    pick_highest(mind, t)
+
+
+class LinUcb(Linear):
+    title = "LinUCB"
+    idea = "Predicts each arm's reward from the features, plus a bonus where it is unsure."
+    citation = "Li, Chu, Langford and Schapire (2010)"
+    regret_rate = "√T, up to logarithms"
+
+    kind: Literal["linucb"] = "linucb"
+    alpha: Number = param(
+        1.0, label="α", help="The weight of the bonus.", ge=0, le=LARGEST, slider=(0, 5)
+    )
+
+    def formula(self, problem: Problem) -> str:
+        return "highest θ·x + α·√(xᵀA⁻¹x)"
+
+    def rule(self, problem: Problem) -> Rule:
+        return self.ridge_rule(problem, choose, [self.alpha], "Q + bonus")

@@ -1,0 +1,41 @@
+"""Softmax (Boltzmann) exploration: each arm with a chance in proportion to exp(Q/τ)."""
+
+from typing import Literal
+
+from banditlab.agents.base import Estimator, Rule
+from banditlab.agents.choosing import pick_by_chance, softmax
+from banditlab.agents.mind import Mind
+from banditlab.core.problem import Problem
+from banditlab.core.spec import LARGEST, Number, param
+
+
+def choose(mind: Mind, t: int) -> None:
+    temperature = mind.settings[0]
+    softmax(mind, mind.score, mind.q, 1 / temperature)
+    pick_by_chance(mind, t)
+
+
+class Softmax(Estimator):
+    title = "Softmax"
+    idea = "Explores at random, but favours the arms that look better."
+    citation = "Luce (1959); Cesa-Bianchi, Gentile, Lugosi and Neu (2017)"
+    regret_rate = "linear in T for a fixed temperature"
+
+    kind: Literal["softmax"] = "softmax"
+    temperature: Number = param(
+        0.2,
+        label="τ",
+        help="The temperature: near 0 is greedy, and high is uniform.",
+        ge=1 / LARGEST,
+        le=LARGEST,
+        slider=(0.01, 2),
+    )
+
+    def formula(self, problem: Problem) -> str:
+        return "chance ∝ exp(Q/τ)"
+
+    def unused(self, problem: Problem) -> set[str]:
+        return super().unused(problem) | {"ties"}
+
+    def rule(self, problem: Problem) -> Rule:
+        return Rule(choose, settings=[self.temperature], effort=3, score="Chance", by_chance=True)

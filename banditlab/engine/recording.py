@@ -1,0 +1,178 @@
+"""What the step loop writes down: totals, curves, the watched arms and the log."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from banditlab.agents.mind import Mind, cells, pulled
+from banditlab.bandits.world import World
+from banditlab.core.kernel import FloatArray, IntArray, Pointer, address, after, kernel
+from banditlab.engine.feedback import remembered
+from banditlab.engine.state import HINDSIGHT, OPTIMAL, REALISED, REGRET, REWARD, N, Q
+
+LOG_ENTRY = np.dtype(
+    [(name, np.int64) for name in ("context", "arm", "n", "exploits")]
+    + [(name, np.float64) for name in ("reward", "old_q", "new_q", "gap", "regret")]
+)
+ESTIMATE, TRUTH, PULLS = range(3)
+RECENCY = 9  # weights of t⁹ give the last tenth of the steps about two thirds of the say
+
+
+class Record(NamedTuple):
+    steps: IntArray  # the checkpoints
+    moments: FloatArray  # [block, step, curve, (mean, sum of squared deviations)]
+    watched: IntArray  # entries of the table of contexts by arms
+    trails: FloatArray  # [step, (ESTIMATE, TRUTH, PULLS), watched], in the first run
+    pooled_pulls: FloatArray  # [step, watched], summed over the runs; may be empty
+    log: NDArray[Any]  # [block, step, run] of LOG_ENTRY for every step; may be empty
+
+    @classmethod
+    def blank(cls, log_shape: tuple[int, int, int] = (0, 0, 0)) -> "Record":
+        """Records nothing but, if given its shape, the log."""
+        never, log = np.empty(0, np.int64), np.zeros(log_shape, LOG_ENTRY)
+        return cls(never, np.empty((0,) * 4), never, np.empty((0,) * 3), np.empty((0, 0)), log)
+
+
+@kernel
+def keep_score(world: World, totals: Pointer[float]) -> None:
+    runs = world.runs
+    for run in range(runs):
+        gap = world.best[run] - world.earned[run]
+        totals[REGRET * runs + run] += gap
+        totals[OPTIMAL * runs + run] += gap == 0
+    for run in range(runs):
+        totals[REWARD * runs + run] += world.reward[run]
+        totals[REALISED * runs + run] += world.best[run] - world.reward[run]
+
+
+@kernel
+def count_visit(world: World, visits: Pointer[float], t: int) -> None:
+    recent, weight = after(visits, world.contexts * world.arms * world.runs), float(t) ** RECENCY
+    for run in range(world.runs):
+        i = (world.context[run] * world.arms + world.arm[run]) * world.runs + run
+        visits[i] += 1
+        recent[i] += weight
+
+
+@kernel
+def look_back(world: World, loyal_totals: Pointer[float], totals: Pointer[float]) -> None:
+    """Hindsight regret: the best total of any one arm so far, less the agent's."""
+    for run in range(world.runs):
+        best = -math.inf
+        for arm in range(world.arms):
+            best = max(best, loyal_totals[arm * world.runs + run])
+        totals[HINDSIGHT * world.runs + run] = best - totals[REWARD * world.runs + run]
+
+
+@kernel
+def _add(sums: tuple[float, float], deviation: float) -> tuple[float, float]:
+    return sums[0] + deviation, sums[1] + deviation * deviation
+
+
+@kernel
+def _store(
+    moments: Pointer[float], curve: int, origin: float, sums: tuple[float, float], runs: int
+) -> None:
+    shift = sums[0] / runs
+    moments[2 * curve], moments[2 * curve + 1] = origin + shift, sums[1] - sums[0] * shift
+
+
+@kernel
+def summarise(
+    world: World, totals: Pointer[float], runs: int, hindsight: bool, moments: Pointer[float]
+) -> None:
+    """Each curve's mean and spread over a block's runs.
+
+    Sums are taken about the first run's value, which keeps the spread of 10⁹ ± 1 exact. They
+    share a loop because each has to wait for its own last addition.
+    """
+    realised, behind = after(totals, REALISED * world.runs), after(totals, HINDSIGHT * world.runs)
+    regret_sums = reward_sums = realised_sums = behind_sums = (0.0, 0.0)
+    for run in range(runs):
+        regret_sums = _add(regret_sums, totals[run] - totals[0])
+        reward_sums = _add(reward_sums, world.reward[run] - world.reward[0])
+        realised_sums = _add(realised_sums, realised[run] - realised[0])
+    for run in range(runs if hindsight else 0):
+        behind_sums = _add(behind_sums, behind[run] - behind[0])
+    hits = 0
+    for run in range(runs):
+        hits += world.best[run] == world.earned[run]
+    _store(moments, REGRET, totals[0], regret_sums, runs)
+    _store(moments, REWARD, world.reward[0], reward_sums, runs)
+    _store(moments, OPTIMAL, 0.0, (float(hits), float(hits)), runs)
+    _store(moments, REALISED, realised[0], realised_sums, runs)
+    _store(moments, HINDSIGHT, behind[0], behind_sums, runs)
+
+
+@kernel
+def watch(
+    mind: Mind,
+    world: World,
+    shelf: FloatArray,
+    visits: FloatArray,
+    watched: IntArray,
+    trail: FloatArray,
+) -> None:
+    truth = world.mean if world.features else world.table
+    for column in range(len(watched)):
+        entry = watched[column]
+        context, arm = divmod(entry, world.arms)
+        trail[ESTIMATE, column] = remembered(mind, shelf, 0, context, Q * mind.arms + arm)
+        trail[TRUTH, column] = truth[entry * world.runs]
+        trail[PULLS, column] = visits[entry, 0] if visits.size else world.pulls[arm * world.runs]
+
+
+@kernel
+def pool_pulls(
+    world: World, visits: FloatArray, runs: int, watched: IntArray, pooled: FloatArray
+) -> None:
+    for column in range(len(watched)):
+        total, first = 0, watched[column] * world.runs
+        if visits.size:
+            for run in range(runs):
+                total += int(address(visits)[first + run])
+        else:
+            for run in range(runs):
+                total += world.pulls[first + run]
+        pooled[column] += total
+
+
+@kernel
+def log_pull(mind: Mind, world: World, totals: Pointer[float], entries: NDArray[Any]) -> None:
+    for run in range(mind.runs):
+        entry, q, exploits = entries[run], mind.q[pulled(mind, run)], True
+        for i in range(run, cells(mind), mind.runs):
+            exploits &= mind.q[i] <= q
+        entry["context"], entry["arm"], entry["exploits"] = (
+            world.context[run],
+            mind.arm[run],
+            exploits,
+        )
+        entry["reward"], entry["old_q"] = world.reward[run], q
+        entry["gap"], entry["regret"] = world.best[run] - world.earned[run], totals[run]
+
+
+@kernel
+def log_update(mind: Mind, shelf: FloatArray, entries: NDArray[Any]) -> None:
+    for run in range(mind.runs):
+        entry = entries[run]
+        entry["n"] = int(
+            remembered(mind, shelf, run, entry["context"], N * mind.arms + entry["arm"])
+        )
+        entry["new_q"] = remembered(
+            mind, shelf, run, entry["context"], Q * mind.arms + entry["arm"]
+        )
+
+
+def merge(pooled: FloatArray, runs: int, moments: FloatArray, counted: IntArray) -> None:
+    """Add blocks, in order, to moments that cover `runs` runs (Chan, Golub and LeVeque 1979)."""
+    total = address(pooled)
+    for block in range(len(counted)):
+        part, share = address(moments[block]), counted[block] / (runs + counted[block])
+        for i in range(pooled.size // 2):
+            shift = part[2 * i] - total[2 * i]
+            total[2 * i] += shift * share
+            total[2 * i + 1] += part[2 * i + 1] + shift * shift * (runs * share)
+        runs += counted[block]

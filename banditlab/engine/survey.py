@@ -1,0 +1,72 @@
+"""Reads scores and counts off a cohort, as it stands."""
+
+import numpy as np
+
+from banditlab.core.kernel import FloatArray
+from banditlab.engine.cohort import Cohort
+from banditlab.engine.state import OWN, TOTAL, Q
+
+
+def _table(cohort: Cohort, array: FloatArray) -> FloatArray:
+    """As [run, context, arm]."""
+    return cohort.by_run(array).reshape(len(cohort.runs), -1, cohort.plan.problem.arms)
+
+
+def totals(cohort: Cohort) -> FloatArray:
+    """Every metric's total, as [metric, run]."""
+    return np.concatenate([cohort.by_run(cohort.state.totals).T, identification(cohort)])
+
+
+def identification(cohort: Cohort) -> FloatArray:
+    """Whether each run's highest sample mean belongs to a best arm, and that arm's gap.
+
+    Tied arms share the credit, and contexts count by their weight.
+    """
+    arms = cohort.plan.problem.arms
+    if cohort.plan.problem.features:
+        return np.zeros((2, len(cohort.runs)))
+    # Runs go last, because NumPy reduces a short last axis slowly.
+    record = np.ascontiguousarray(cohort.remembered(0, (TOTAL + 1) * arms).transpose(1, 2, 0))
+    n, total = record[:, :arms], record[:, arms:]
+    means = np.divide(total, n, out=np.full(n.shape, -np.inf), where=n > 0)
+    leaders = means == means.max(axis=1, keepdims=True)
+    truth = np.ascontiguousarray(_table(cohort, cohort.state.table).transpose(1, 2, 0))
+    gaps = truth.max(axis=1, keepdims=True) - truth
+    share = cohort.plan.experiment.bandit.weights()[:, None] / leaders.sum(axis=1)
+    found, gap = ((leaders * value).sum(axis=1) * share for value in (gaps == 0, gaps))
+    return np.array([found.sum(axis=0), gap.sum(axis=0)])
+
+
+def pulls(cohort: Cohort) -> FloatArray:
+    """[(all pulls, recent pulls), context, arm], summed over the runs; by rank on a testbed."""
+    problem, state = cohort.plan.problem, cohort.state
+    if problem.contexts > 1:
+        return np.reshape(
+            cohort.by_run(state.visits).sum(axis=0), (2, problem.contexts, problem.arms)
+        )
+    counts = cohort.by_run(state.pulls)
+    if cohort.plan.ranks_arms:
+        ranking = np.argsort(-cohort.by_run(state.table), kind="stable")
+        counts = np.take_along_axis(counts, ranking, axis=1)
+    return np.tile(counts.sum(axis=0, dtype=np.float64), (2, 1, 1))
+
+
+def first_run(cohort: Cohort) -> FloatArray:
+    """[(ESTIMATE, TRUTH, PULLS), context, arm] in the cohort's first run."""
+    problem, state, arms = cohort.plan.problem, cohort.state, cohort.plan.problem.arms
+    picture = np.empty((3, problem.contexts, arms))
+    picture[0] = cohort.remembered(Q * arms, (Q + 1) * arms)[0]
+    picture[1] = (state.mean if problem.features else state.table)[0, :, 0].reshape(-1, arms)
+    counts = state.visits if problem.contexts > 1 else state.pulls
+    picture[2] = counts[0, : problem.contexts * arms, 0].reshape(-1, arms)
+    return picture
+
+
+def weights(cohort: Cohort) -> FloatArray:
+    """[(learnt, true), arm, feature] in the first run. Agents with no model have learnt 0."""
+    arms, features = cohort.plan.problem.arms, cohort.plan.problem.features
+    both = np.zeros((2, arms * features))
+    both[1] = cohort.state.table[0, : arms * features, 0]
+    if cohort.agent.features(cohort.plan.problem):
+        both[0] = cohort.state.memory[0, OWN * arms : (OWN + features) * arms, 0]
+    return both.reshape(2, arms, features)
