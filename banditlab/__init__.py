@@ -8,6 +8,7 @@
 (1000,)
 """
 
+from collections import deque
 from collections.abc import Mapping
 from typing import Any
 
@@ -41,8 +42,12 @@ def run(
     experiment: Experiment,
     workers: int | None = None,
     progress: Progress = unwatched,
+    scheduler: str | None = None,
 ) -> Results:
-    """Run to the end, on all cores by default. `progress` is told the share that is done."""
-    from banditlab.engine.simulation import Simulation  # imports numba, which is slow
+    """Run to the end, with the study if there is one: on all cores, or on a Dask scheduler.
 
-    return Simulation(Results.empty(experiment), workers).finish(progress)
+    `progress` is told the share that is done.
+    """
+    from banditlab.engine.whole import run_stages  # imports numba, which is slow
+
+    return deque(run_stages(Results.empty(experiment), workers, scheduler, progress), maxlen=1)[0]

@@ -13,9 +13,11 @@ from banditlab.engine.results import Results
 from banditlab.experiment.errors import InputError
 from banditlab.files.atomic import check_writable
 from banditlab.files.documents import open_document
+from banditlab.files.lessons import lesson_path, lesson_paths
 from banditlab.files.schema import document_schema
 from banditlab.plots.lab import PLOTS
-from banditlab.plots.scores import COLUMNS, score_cells
+from banditlab.plots.scores import HEADINGS, score_rows
+from banditlab.plots.study import score_label, study_table
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
@@ -40,22 +42,44 @@ def _print_table(rows: list[list[str]]) -> None:
 def _print_scores(results: Results) -> None:
     experiment = results.experiment
     print(f"{experiment.steps:,} steps, {experiment.runs:,} runs; ± is a 95% interval")
-    rows = [[agent.name, *score_cells(agent)] for agent in results.agents]
-    _print_table([["Agent", *COLUMNS.values()], *rows])
+    _print_table([HEADINGS, *score_rows(results.agents)])
+    if results.study:
+        headings, count, row = study_table(results.study)
+        print(f"\nStudy: {score_label(results.study)}")
+        _print_table([headings, *map(row, range(count))])
 
 
 def _run(arguments: argparse.Namespace) -> None:
-    experiment = banditlab.load(arguments.file)
+    from banditlab.engine.whole import run_stages
+
+    results = open_document(arguments.file).results
     if arguments.out:
         check_writable(arguments.out)
-    with _progress() as progress:
-        results = banditlab.run(experiment, arguments.workers, progress)
+    try:
+        with _progress() as progress:
+            for latest in run_stages(results, arguments.workers, arguments.scheduler, progress):
+                results = latest
+    except KeyboardInterrupt:
+        if arguments.out and results.study and results.study.done:
+            banditlab.save(results, arguments.out)
+            print(
+                f"banditlab: kept {results.study.done} finished points in {arguments.out}",
+                file=sys.stderr,
+            )
+        raise
+    if arguments.out:
+        banditlab.save(results, arguments.out)
     if arguments.json:
         print(json.dumps(results.summary(), indent=2))
     else:
         _print_scores(results)
-    if arguments.out:
-        banditlab.save(results, arguments.out)
+
+
+def _lessons(arguments: argparse.Namespace) -> None:
+    if arguments.name:  # in ASCII, which any console or redirection keeps intact
+        print(json.dumps(json.loads(lesson_path(arguments.name).read_bytes()), indent=2))
+    else:
+        print(*lesson_paths(), sep="\n")
 
 
 def _export(arguments: argparse.Namespace) -> None:
@@ -64,7 +88,7 @@ def _export(arguments: argparse.Namespace) -> None:
     options = {k: v for k, v in chosen.items() if k not in ("file", "out", "act")}
     results = open_document(arguments.file).results
     with _progress() as progress:
-        if not results.agents:
+        if not results.agents or (results.experiment.study and not results.study):
             results = banditlab.run(results.experiment, progress=progress)
         banditlab.export(results, arguments.out, progress=progress, **options)
 
@@ -95,6 +119,7 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     run.add_argument("--out", metavar="RUN.json", help="save the experiment with its results")
     run.add_argument("--workers", type=int, metavar="N", help="threads to use (default: all cores)")
     run.add_argument("--json", action="store_true", help="print JSON instead of a table")
+    run.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
     run.set_defaults(act=_run)
 
     export = commands.add_parser("export", help="write a figure, a table or a script")
@@ -102,8 +127,10 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     export.add_argument(
         "--out", required=True, metavar="FILE", help=".png, .svg, .pdf, .csv or .py"
     )
-    export.add_argument("--plot", choices=[*PLOTS, "dashboard"], metavar="PLOT", help="%(choices)s")
-    export.add_argument("--table", choices=["curves", "runs", "steps"], help="for .csv")
+    export.add_argument(
+        "--plot", choices=[*PLOTS, "dashboard", "study"], metavar="PLOT", help="%(choices)s"
+    )
+    export.add_argument("--table", choices=["curves", "runs", "steps", "study"], help="for .csv")
     export.add_argument("--agent", type=int, metavar="N", help="for a plot of one agent, from 1")
     export.add_argument("--run", type=int, metavar="N", help="for --table steps, from 1")
     export.add_argument("--width", type=float, metavar="CM")
@@ -112,6 +139,10 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     export.add_argument("--log-x", action="store_true")
     export.add_argument("--log-y", action="store_true")
     export.set_defaults(act=_export)
+
+    lessons = commands.add_parser("lessons", help="list the lessons, or print one's document")
+    lessons.add_argument("name", metavar="NAME", nargs="?")
+    lessons.set_defaults(act=_lessons)
 
     commands.add_parser("schema", help="print the JSON Schema of a document").set_defaults(
         act=_schema

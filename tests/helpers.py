@@ -7,7 +7,7 @@ import banditlab
 from banditlab.engine import compiler
 from banditlab.engine.cohort import Cohort
 from banditlab.engine.plan import Plan
-from banditlab.engine.replay import logged_steps
+from banditlab.engine.replay import Replay
 from banditlab.engine.state import ARM, PAID, mind_of
 
 TESTBED = {"kind": "testbed", "count": 10}
@@ -46,7 +46,7 @@ def one(bandit, which, **more):
 
 def steps_of(setup, run=0, which=0):
     """One run's log."""
-    return np.concatenate(list(logged_steps(Plan(setup), which, run, setup.steps)))
+    return Replay(Plan(setup), which, run).log(1, setup.steps)
 
 
 def decide(who, rewards, bandit=None, runs=1, t=None, x=None):

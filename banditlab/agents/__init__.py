@@ -25,6 +25,7 @@ from banditlab.agents.linear_thompson import LinearThompson
 from banditlab.agents.linucb import LinUcb
 from banditlab.agents.moss import Moss
 from banditlab.agents.oracle import Oracle
+from banditlab.agents.scripted import Scripted
 from banditlab.agents.sliding_window_ucb import SlidingWindowUcb
 from banditlab.agents.softmax import Softmax
 from banditlab.agents.thompson import Thompson
@@ -64,7 +65,12 @@ CATALOGUE: dict[str, dict[str, Agent]] = {
         "Linear Thompson": LinearThompson(),
         "Linear ε-greedy": LinearEpsilonGreedy(),
     },
-    "Yardsticks": {"Random": Random(), "Fixed arm": FixedArm(), "Oracle": Oracle()},
+    "Yardsticks": {
+        "Random": Random(),
+        "Fixed arm": FixedArm(),
+        "Script": Scripted(pulls=(1, 1, 2)),
+        "Oracle": Oracle(),
+    },
 }
 READY_MADE = {title: agent for group in CATALOGUE.values() for title, agent in group.items()}
 AGENTS = {agent.kind: type(agent) for agent in READY_MADE.values()}

@@ -1,6 +1,6 @@
 """What every agent declares."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, ClassVar, Literal, NamedTuple
 
@@ -46,6 +46,7 @@ class Agent(Spec):
     idea: ClassVar[str]  # one sentence
     citation: ClassVar[str]
     regret_rate: ClassVar[str]
+    averages: ClassVar[bool] = True  # whether Q is a sample average or takes a constant step
     uses_features: ClassVar[bool] = False
 
     kind: str
@@ -89,9 +90,9 @@ class Agent(Spec):
         details = self.details(problem)
         return f"{self.title} ({', '.join(details)})" if details else self.title
 
-    def details(self, problem: Problem, skip: str = "") -> list[str]:
+    def details(self, problem: Problem, skip: Collection[str] = ()) -> list[str]:
         details = []
-        unused = self.unused(problem) | {skip}
+        unused = self.unused(problem) | set(skip)
         for key, parameter in self.parameters().items():
             value = getattr(self, key)
             if key in unused or (parameter.rare and value == type(self).model_fields[key].default):
@@ -100,7 +101,7 @@ class Agent(Spec):
                 details += [] if value else ["blind" if key == "sees_context" else f"no {key}"]
             elif parameter.choices:
                 details.append(parameter.choices[value])
-            else:
+            elif parameter.type is not tuple:
                 details.append(f"{parameter.label} = {value:g}")
         return details
 

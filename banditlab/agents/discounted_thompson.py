@@ -21,6 +21,7 @@ class DiscountedThompson(Bayesian):
     idea = "Thompson sampling that slowly forgets, and so grows curious again."
     citation = "Raj and Kalyani (2017)"
     regret_rate = "linear in T for a fixed γ below 1, but it follows moving arms"
+    averages = False
 
     kind: Literal["discounted-thompson"] = "discounted-thompson"
     gamma: Number = param(

@@ -35,6 +35,7 @@ class DiscountedUcb(Ranker):
     idea = "UCB whose memory fades, so that old evidence stops counting."
     citation = "Kocsis and Szepesvári (2006); Garivier and Moulines (2011)"
     regret_rate = "about √(changes·T) up to logarithms, with γ tuned to them"
+    averages = False
 
     kind: Literal["discounted-ucb"] = "discounted-ucb"
     gamma: Number = param(

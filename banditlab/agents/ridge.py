@@ -90,7 +90,7 @@ def learn(mind: Mind, t: int) -> None:
 class Linear(Ranker):
     """An agent that learns how each arm's reward depends on the features."""
 
-    uses_features = True
+    uses_features, averages = True, False
 
     ridge: Number = param(
         1.0,

@@ -46,6 +46,7 @@ class SlidingWindowUcb(Ranker):
     idea = "UCB that remembers only the latest rewards."
     citation = "Garivier and Moulines (2011)"
     regret_rate = "about √(changes·T) up to logarithms, with W tuned to them"
+    averages = False
 
     kind: Literal["sliding-window-ucb"] = "sliding-window-ucb"
     window: Whole = param(

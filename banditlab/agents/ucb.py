@@ -44,4 +44,4 @@ class Ucb(Estimator):
         return "highest Q + c·√(ln t / N)"
 
     def rule(self, problem: Problem) -> Rule:
-        return Rule(choose, learn, settings=[self.c], rows={"1/√N": 0}, score="Q + bonus")
+        return Rule(choose, learn, settings=[self.c], rows={"_width": 0}, score="Q + bonus")

@@ -1,10 +1,21 @@
 """95% intervals of a mean."""
 
+import math
 from functools import cache
 from statistics import NormalDist
 
+import numpy as np
+
+from banditlab.core.kernel import FloatArray
+
 # Student's t, where the series below is not yet good to four decimals.
 _FEW = (float("nan"), 12.7062, 4.3027, 3.1824, 2.7764, 2.5706, 2.4469, 2.3646)
+
+
+def standard_error(values: FloatArray) -> FloatArray:
+    """Of the mean along the last axis; 0 for a single value."""
+    count = values.shape[-1]
+    return np.asarray(values.std(axis=-1, ddof=min(1, count - 1)) / math.sqrt(count))
 
 
 @cache

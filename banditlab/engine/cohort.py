@@ -21,6 +21,7 @@ from banditlab.engine.state import BEST_MEAN, CURVES, FOCUS, Desk, Script, Setup
 from banditlab.experiment.errors import InputError
 
 Task = Callable[[], None]
+SLICE_EFFORT = 3e7
 UNFORCED: IntArray = np.empty(0, np.int64)
 
 
@@ -163,6 +164,16 @@ class Cohort:
             for part, record in enumerate(records)
         ]
 
+    def slice_steps(self) -> int:
+        """Steps that take a few hundredths of a second."""
+        return max(
+            1, int(SLICE_EFFORT / (self.plan.effort(self.rule) * self.blocks * self.block_runs))
+        )
+
+    def advance_slice(self, until: int) -> None:
+        self.tasks(self.reach(min(until, self.step + self.slice_steps())), [Record.blank()])[0]()
+        self.check()
+
     def desk(self) -> Desk:
         rows = _zeros(2 + self.rule.spare_rows, self.plan.problem.arms, self.block_runs)
         return Desk(rows[0], rows[2:].reshape(-1, self.block_runs), rows[1].view(np.uint64))
@@ -178,8 +189,8 @@ class Cohort:
             name = self.agent.name or self.agent.default_name(self.plan.problem)
             place = f"step {step:,} for arm {self.plan.experiment.bandit.arm_names()[arm]}"
             raise InputError(
-                f"{name}: the score is not a number (NaN) at {place}, in run {self.runs[run] + 1:,}."
-                " Look for 0/0, or a root or logarithm of a negative number."
+                f"{name}: the score is not a number (NaN) at {place}, in run"
+                f" {self.runs[run] + 1:,}. Look for 0/0, or a root or log of a negative number."
             )
 
     def _change_at(self, step: int) -> tuple[int, FloatArray, FloatArray]:

@@ -49,13 +49,18 @@ def _after(pointer, count):  # type: ignore[no-untyped-def]
 
 
 @cache
-def cache_folder() -> Path:
-    """Named after the kernels' source, because numba misses edits to a kernel's callees."""
-    digest = hashlib.sha256(numba.__version__.encode())
+def source_digest() -> str:
+    """Names the cache folder, because numba misses edits to a kernel's callees."""
+    digest = hashlib.sha256()
     for package in KERNEL_PACKAGES:
         for source in sorted((Path(__file__).parents[1] / package).rglob("*.py")):
-            digest.update(source.read_bytes())
-    return folders.cache("kernels", digest.hexdigest()[:16])
+            digest.update(source.read_text("utf-8").encode())
+    return digest.hexdigest()[:16]
+
+
+@cache
+def cache_folder() -> Path:
+    return folders.cache("kernels", source_digest())
 
 
 def _numba_type(hint: Any) -> Any:

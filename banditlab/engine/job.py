@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from banditlab.agents.base import Agent
-from banditlab.core.kernel import IntArray
+from banditlab.core import luck
+from banditlab.core.kernel import FloatArray, IntArray
 from banditlab.engine import compiler, survey
 from banditlab.engine.cohort import Cohort, Task
 from banditlab.engine.plan import Plan
@@ -15,6 +16,57 @@ from banditlab.engine.results import Outcome
 from banditlab.engine.state import CURVES
 
 MOST_BLOCK_ROWS = 2**16  # bounds the blocks' moments that wait to be merged
+
+
+def _worth_watching(plan: Plan) -> IntArray:
+    """The best arms in the first run, or the first contexts' arms."""
+    if (
+        plan.problem.contexts > 1
+        or plan.problem.features
+        or plan.problem.arms == plan.watched_count
+    ):
+        return np.arange(plan.watched_count)
+    key = luck.run_keys(plan.experiment.seed, np.arange(1), luck.Stream.MEANS)
+    means = plan.experiment.bandit.draw_means(key, 0, compiler.call)[0]
+    return np.sort(np.argsort(-means, kind="stable")[: plan.watched_count])
+
+
+def new_records(cohort: Cohort, steps: IntArray, parts: int) -> list[Record]:
+    """Room to record some checkpoints, for work in up to so many parts."""
+    watched = _worth_watching(cohort.plan)
+    shared = Record.blank()._replace(
+        steps=steps.copy(),
+        moments=np.empty((cohort.blocks, len(steps), CURVES, 2)),
+        watched=watched,
+        trails=np.empty((len(steps), 3, len(watched))),
+    )
+    pooled = len(steps), 0 if cohort.plan.experiment.bandit.redrawn else len(watched)
+    return [
+        shared._replace(pooled_pulls=np.zeros(pooled)) for _ in range(min(parts, cohort.blocks))
+    ]
+
+
+def surveyed(
+    cohort: Cohort,
+    clock: int,
+    moments: FloatArray,
+    pooled: FloatArray,
+    watched: IntArray,
+    trails: FloatArray,
+) -> Outcome:
+    """The outcome of a cohort that stands alone."""
+    totals, pulls = survey.totals(cohort), survey.pulls(cohort)
+    return Outcome(
+        clock,
+        moments,
+        totals,
+        pulls,
+        watched,
+        pooled,
+        survey.first_run(cohort),
+        trails,
+        survey.weights(cohort),
+    )
 
 
 class Job:
@@ -40,10 +92,7 @@ class Job:
 
     @cached_property
     def effort(self) -> float:
-        """The rough cost of a step for each arm and run, against the simplest."""
-        experiment, problem = self.plan.experiment, self.plan.problem
-        moving = 3 * problem.contexts * experiment.bandit.drifts() + 8 * experiment.hindsight
-        return self.agent.rule(problem).effort + moving + problem.features
+        return self.plan.effort(self.agent.rule(self.plan.problem))
 
     @property
     def nbytes(self) -> int:
@@ -65,24 +114,8 @@ class Job:
             steps = plan.checkpoints[plan.rows(cohort.step) : plan.rows(until)]
             if len(steps) > (most := max(1, MOST_BLOCK_ROWS // cohort.blocks)):
                 until, steps = int(steps[most - 1]), steps[:most]
-        watched = self.outcome.watched if self.outcome else self._worth_watching(cohort)
-        shared = Record.blank()._replace(
-            steps=steps.copy(),
-            moments=np.empty((cohort.blocks, len(steps), CURVES, 2)),
-            watched=watched.copy(),
-            trails=np.empty((len(steps), 3, len(watched))),
-        )
-        pooled = len(steps), 0 if plan.experiment.bandit.redrawn else len(watched)
-        parts = min(parts, cohort.blocks)
-        self._records = [shared._replace(pooled_pulls=np.zeros(pooled)) for _ in range(parts)]
+        self._records = new_records(cohort, steps, parts)
         return cohort.tasks(until, self._records)
-
-    def _worth_watching(self, cohort: Cohort) -> IntArray:
-        """The best arms in the first run, or the first contexts' arms."""
-        if self.plan.problem.contexts > 1 or self.plan.problem.features:
-            return np.arange(self.plan.watched_count)
-        best_first = np.argsort(-cohort.state.table[0, :, 0], kind="stable")
-        return np.sort(best_first[: self.plan.watched_count])
 
     def collect(self) -> None:
         cohort, clock = self._cohort, self.simulated
@@ -110,17 +143,8 @@ class Job:
         )
         pooled[new_rows] += sum(part.pooled_pulls for part in self._records)
         if old is None or cohort.runs.start == 0:
-            return Outcome(
-                clock,
-                moments,
-                totals=survey.totals(cohort),
-                pulls=survey.pulls(cohort),
-                watched=record.watched,
-                pooled_pulls=pooled,
-                picture=survey.first_run(cohort),
-                trails=np.concatenate([old.trails, record.trails]) if old else record.trails,
-                weights=survey.weights(cohort),
-            )
+            trails = np.concatenate([old.trails, record.trails]) if old else record.trails
+            return surveyed(cohort, clock, moments, pooled, record.watched, trails)
         extended = replace(old, clock=clock, moments=moments, pooled_pulls=pooled)
         if cohort.step < plan.experiment.steps:
             return extended

@@ -3,21 +3,25 @@
 Saved results are laid out by these constants, so changing one changes the file format.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
 
+from banditlab.agents.base import Rule
 from banditlab.bandits import world
 from banditlab.bandits.arms import payout_table
 from banditlab.bandits.base import Change
 from banditlab.core.kernel import FloatArray, IntArray
 from banditlab.core.problem import Problem
 from banditlab.experiment.document import Experiment
+from banditlab.experiment.errors import InputError
 
 EVERY_STEP_UNTIL = 1000
 LATER_CHECKPOINTS = 500  # this many evenly spaced, and as many again evenly on a log axis
 COHORT_CELLS = 2**17  # roughly arms × runs in memory at once, for each agent
+MOST_PIECE_BLOCKS = 64
 MOST_WATCHED = 32  # means that are followed through time
 
 
@@ -98,6 +102,29 @@ class Plan:
     def cohort(self, index: int) -> range:
         first = index * self.cohort_runs
         return range(first, min(first + self.cohort_runs, self.experiment.runs))
+
+    def pieces(self, at_once: int) -> list[range]:
+        """The runs in whole blocks, as pieces that can be worked on apart."""
+        runs, most = (
+            self.experiment.runs,
+            min(MOST_PIECE_BLOCKS, -(-self.cohort_runs // self.block_runs)),
+        )
+        size = self.block_runs * min(most, -(-runs // (self.block_runs * at_once)))
+        return [range(first, min(first + size, runs)) for first in range(0, runs, size)]
+
+    def check_agents(self, only: Collection[int] | None = None) -> None:
+        for index, agent in enumerate(self.experiment.agents):
+            if (only is None or index in only) and (objection := agent.objection(self.problem)):
+                name = self.agent_names[index]
+                raise InputError(f"agents[{index}]: {name} cannot run on this bandit. {objection}")
+
+    def effort(self, rule: Rule) -> float:
+        """The rough cost of one run's step, where a simple rule takes 1 for each arm."""
+        experiment, problem = self.experiment, self.problem
+        moving = 3 * problem.contexts * experiment.bandit.drifts() + 8 * experiment.hindsight
+        return (rule.effort + moving + problem.features) * max(
+            problem.arms, 10 if self.block_runs > 1 else 60
+        )
 
     def finished_runs(self, clock: int) -> int:
         return min(clock // self.experiment.steps * self.cohort_runs, self.experiment.runs)

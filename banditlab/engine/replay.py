@@ -1,22 +1,149 @@
 """One run on its own, a step at a time. Luck is counter-based, so it is the very same run."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 
+from banditlab.agents import mind
+from banditlab.agents.base import Rule
+from banditlab.core.kernel import FloatArray
+from banditlab.core.progress import Progress, unwatched
 from banditlab.engine.cohort import Cohort
 from banditlab.engine.plan import Plan
-from banditlab.engine.recording import Record
+from banditlab.engine.recording import LOG_ENTRY, Record
+from banditlab.engine.state import ARM, CONTEXT, OWN, WAITING, N, Q
 
-CHUNK = 2**14
+CHUNK = 2**12
+WAYPOINT_BYTES = 50e6
 
 
-def logged_steps(plan: Plan, agent: int, run: int, steps: int) -> Iterator[NDArray[Any]]:
-    """The first steps of a run (counted from 0), in chunks of `LOG_ENTRY`."""
-    cohort = Cohort(plan, plan.experiment.agents[agent], range(run, run + 1), 1)
-    while cohort.step < steps:
-        until = cohort.reach(min(steps, cohort.step + CHUNK))
-        record = Record.blank((1, until - cohort.step, 1))
-        cohort.tasks(until, [record])[0]()
-        yield record.log[0, :, 0]
+@dataclass(frozen=True, eq=False)
+class Decision:
+    """What an agent knew and chose at one step, read from the engine's own memory."""
+
+    step: int
+    rule: Rule
+    context: int
+    x: FloatArray  # the step's features
+    n: FloatArray  # [arm], as are the next four
+    waiting: FloatArray
+    q: FloatArray
+    scores: FloatArray
+    truth: FloatArray
+    table: FloatArray  # the true means as [context, arm], except on a linear bandit
+    rows: dict[str, FloatArray]  # the rule's own numbers
+    by_chance: bool  # whether the scores are probabilities
+    coin: float  # the uniform draw behind a choice by chance or an ε, or NaN
+    epsilon: float  # or NaN
+    arm: int
+
+    @classmethod
+    def at(cls, cohort: Cohort) -> "Decision":
+        """The first run's next decision. The cohort is used up."""
+        state, desk, rule, step = cohort.state, cohort.desk(), cohort.rule, cohort.step + 1
+        state.notes[:, [mind.COIN, mind.EPSILON]] = np.nan
+        cohort.tasks(step, [Record.blank()], desk=desk)[0]()
+        arms = cohort.plan.problem.arms
+        memory = state.memory[0, : (OWN + len(rule.rows)) * arms, 0].reshape(-1, arms)
+        rows = {
+            name: row for name, row in zip(rule.rows, memory[OWN:], strict=True) if name[0] != "_"
+        }
+        return cls(
+            step=step,
+            rule=rule,
+            context=int(state.marks[0, CONTEXT, 0]),
+            x=state.x[0, :, 0],
+            n=memory[N],
+            waiting=memory[WAITING],
+            q=memory[Q],
+            scores=desk.score[:, 0],
+            truth=state.mean[0, :, 0],
+            table=state.table[0, :, 0].reshape(-1, arms),
+            rows=rows,
+            by_chance=rule.by_chance or step <= cohort.setup.opening,
+            coin=float(state.notes[0, mind.COIN, 0]),
+            epsilon=float(state.notes[0, mind.EPSILON, 0]),
+            arm=int(state.marks[0, ARM, 0]),
+        )
+
+
+class Tally(NamedTuple):
+    """[context, arm], up to some step."""
+
+    pulls: FloatArray
+    regret: FloatArray
+
+
+class Replay:
+    """Any step is reached by running again from the last waypoint before it."""
+
+    def __init__(self, plan: Plan, agent: int, run: int, forced: Mapping[int, int] = {}) -> None:
+        """Agents, runs and arms count from 0. `forced` gives the arm to pull at some steps."""
+        self.plan, self.agent, self.run, self._forced = (
+            plan,
+            plan.experiment.agents[agent],
+            run,
+            forced,
+        )
+        start = Cohort(plan, self.agent, range(run, run + 1), 1)
+        nothing = np.zeros((plan.problem.contexts, plan.problem.arms))
+        self._waypoints = [(start, Tally(nothing, nothing))]
+        most = max(2, min(2000, int(WAYPOINT_BYTES / sum(part.nbytes for part in start.state))))
+        self._spacing = CHUNK * -(-plan.experiment.steps // (CHUNK * most))
+        self._regrets = np.zeros(len(plan.checkpoints))
+        self._latest = self._waypoints[0]
+
+    def _logs(self, cohort: Cohort, until: int) -> Iterator[NDArray[Any]]:
+        while (done := cohort.step) < until:
+            end = cohort.reach(min(until, done + CHUNK, done + cohort.slice_steps()))
+            forced = np.full(end - done if self._forced else 0, -1)
+            for step, arm in self._forced.items():
+                if done < step <= end:
+                    forced[step - done - 1] = arm
+            record = Record.blank((1, end - done, 1))
+            cohort.tasks(end, [record], forced)[0]()
+            cohort.check()
+            yield record.log[0, :, 0]
+
+    def _reach(self, step: int, progress: Progress = unwatched) -> tuple[Cohort, Tally]:
+        cohort, tally = self._waypoints[min(step // self._spacing, len(self._waypoints) - 1)]
+        if cohort.step <= self._latest[0].step <= step:
+            cohort, tally = self._latest
+        cohort, plan = cohort.copy(), self.plan
+        while cohort.step < step:
+            tally = Tally(tally.pulls.copy(), tally.regret.copy())
+            for log in self._logs(
+                cohort, min(step, (cohort.step // self._spacing + 1) * self._spacing)
+            ):
+                entries = log["context"] * plan.problem.arms + log["arm"]
+                np.add.at(tally.pulls.reshape(-1), entries, 1.0)
+                np.add.at(tally.regret.reshape(-1), entries, log["gap"])
+                done = cohort.step - len(log)
+                rows = slice(plan.rows(done), plan.rows(cohort.step))
+                self._regrets[rows] = log["regret"][plan.checkpoints[rows] - done - 1]
+                progress(cohort.step / step)
+            if cohort.step == len(self._waypoints) * self._spacing:
+                self._waypoints.append((cohort.copy(), tally))
+        self._latest = cohort, tally
+        return cohort.copy(), tally
+
+    def tally(self, step: int, progress: Progress = unwatched) -> Tally:
+        return self._reach(step, progress)[1]
+
+    def decision(self, step: int, progress: Progress = unwatched) -> Decision:
+        return Decision.at(self._reach(step - 1, progress)[0])
+
+    def chunks(self, first: int, last: int) -> Iterator[NDArray[Any]]:
+        """The log of these steps, counted from 1, as `recording.LOG_ENTRY`."""
+        return self._logs(self._reach(first - 1)[0], last)
+
+    def log(self, first: int, last: int) -> NDArray[Any]:
+        return np.concatenate([np.empty(0, LOG_ENTRY), *self.chunks(first, last)])
+
+    def regret_curve(self, progress: Progress = unwatched) -> tuple[FloatArray, FloatArray]:
+        """The whole run's regret at the checkpoints. After it, every step is near a waypoint."""
+        self._reach(self.plan.experiment.steps, progress)
+        return self.plan.checkpoints.astype(float), self._regrets

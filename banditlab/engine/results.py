@@ -1,17 +1,19 @@
 """What a simulation has found so far. Immutable, so that any thread can read it."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, NamedTuple, get_args
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
-from banditlab.core.intervals import critical_value
+from banditlab.core.intervals import critical_value, standard_error
 from banditlab.core.kernel import FloatArray, IntArray
 from banditlab.engine.plan import Plan
 from banditlab.experiment.document import Experiment
 from banditlab.experiment.errors import InputError
+
+if TYPE_CHECKING:
+    from banditlab.engine.study.scores import StudyResults
 
 Metric = Literal[
     "regret",
@@ -91,7 +93,7 @@ class Score(NamedTuple):
 
     @classmethod
     def of(cls, values: FloatArray) -> "Score":
-        se = float(values.std(ddof=1)) / math.sqrt(len(values)) if len(values) > 1 else None
+        se = float(standard_error(values)) if len(values) > 1 else None
         return cls(float(values.mean()), se)
 
 
@@ -155,6 +157,7 @@ class Results:
 
     plan: Plan
     outcomes: tuple[Outcome | None, ...]  # None for an agent that has not started
+    study: "StudyResults | None" = None
 
     @property
     def experiment(self) -> Experiment:
@@ -192,4 +195,5 @@ class Results:
             "steps": self.plan.step(self.clock),
             "runs": self.plan.scored_runs(self.clock),
             "agents": [a.summary() for a in self.agents if a.outcome.clock == self.clock],
+            **({"study": self.study.summary()} if self.study else {}),
         }

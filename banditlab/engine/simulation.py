@@ -7,18 +7,21 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 from banditlab.core.progress import Progress, unwatched
-from banditlab.engine.cohort import Task
+from banditlab.engine.cohort import SLICE_EFFORT, Task
 from banditlab.engine.job import Job
 from banditlab.engine.results import Results
 from banditlab.experiment.errors import InputError
 
 MAX_WORKERS = 1024
 SLICE_SECONDS = 0.03
-FIRST_SLICE_CELLS = 2e7  # arms × runs × steps, until the real pace is known
 SHARED_FROM_CELLS = 1e5  # for less, waking a thread takes longer than the work
 
 
-def available_workers() -> int:
+def worker_count(asked: int | None) -> int:
+    if asked is not None:
+        if not 1 <= asked <= MAX_WORKERS:
+            raise InputError(f"workers: must be from 1 to {MAX_WORKERS:,}, not {asked}.")
+        return asked
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
@@ -51,19 +54,15 @@ class Simulation:
     ) -> None:
         """Carry on from some results, or from `earlier` jobs with the same fingerprints."""
         self.plan, experiment = start.plan, start.experiment
-        for index, objection in experiment.objections().items():
-            name = experiment.agent_names()[index]
-            raise InputError(f"agents[{index}]: {name} cannot run on this bandit. {objection}")
-        if workers is not None and not 1 <= workers <= MAX_WORKERS:
-            raise InputError(f"workers: must be from 1 to {MAX_WORKERS:,}, not {workers}.")
-        self.workers = workers or available_workers()
+        self.plan.check_agents()
+        self.workers = worker_count(workers)
         self.jobs = {
             key: (earlier or {}).get(key) or Job(self.plan, agent, outcome)
             for key, agent, outcome in zip(
                 self.plan.fingerprints, experiment.agents, start.outcomes, strict=True
             )
         }
-        self._cells_a_slice = FIRST_SLICE_CELLS
+        self._cells_a_slice = SLICE_EFFORT  # until the real pace is known
 
     @property
     def clock(self) -> int:
@@ -77,9 +76,7 @@ class Simulation:
             return
         start = min(job.simulated for job in behind)
         behind = [job for job in behind if job.simulated == start]
-        cells_a_step = (
-            sum(job.effort for job in behind) * self.plan.cohort_runs * self.plan.problem.arms
-        )
+        cells_a_step = sum(job.effort for job in behind) * self.plan.cohort_runs
         # Wait at the agents that are ahead, so that all go on together from there.
         ahead = [job.simulated for job in self.jobs.values() if job.simulated > start]
         until = min(clock, start + max(1, int(self._cells_a_slice / cells_a_step)), *ahead)

@@ -4,6 +4,7 @@ import numpy as np
 
 from banditlab.core.kernel import FloatArray
 from banditlab.engine.cohort import Cohort
+from banditlab.engine.recording import RECENCY
 from banditlab.engine.state import OWN, TOTAL, Q
 
 
@@ -41,9 +42,10 @@ def pulls(cohort: Cohort) -> FloatArray:
     """[(all pulls, recent pulls), context, arm], summed over the runs; by rank on a testbed."""
     problem, state = cohort.plan.problem, cohort.state
     if problem.contexts > 1:
-        return np.reshape(
-            cohort.by_run(state.visits).sum(axis=0), (2, problem.contexts, problem.arms)
-        )
+        visits = cohort.by_run(state.visits).reshape(-1, 2, problem.contexts, problem.arms).copy()
+        # In whole numbers, whose sums do not depend on how the runs are grouped.
+        visits[:, 1] = np.rint(visits[:, 1] * (1024 / float(cohort.step) ** RECENCY))
+        return np.asarray(visits.sum(axis=0))
     counts = cohort.by_run(state.pulls)
     if cohort.plan.ranks_arms:
         ranking = np.argsort(-cohort.by_run(state.table), kind="stable")

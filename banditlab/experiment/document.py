@@ -12,6 +12,9 @@ from banditlab.bandits import AnyBandit
 from banditlab.core.problem import Problem
 from banditlab.core.spec import FieldError, Flag, Name, Spec, Whole, param
 from banditlab.experiment.feedback import Feedback
+from banditlab.experiment.game import Game
+from banditlab.experiment.study import Study
+from banditlab.experiment.views import PlotChoice, Spotlight, ViewName
 
 VERSION = 1
 MAX_AGENTS = 50
@@ -20,12 +23,6 @@ MAX_RUNS = 10**6
 SIMULATED = {"bandit", "feedback", "hindsight", "steps", "runs", "seed"}
 MAX_HELD = 10**8
 MAX_AGENT_RUNS = 5 * 10**6  # each keeps its final scores: about 300 MB in all
-
-
-class PlotChoice(Spec):
-    name: Name
-    log_x: Flag = False
-    log_y: Flag = False
 
 
 class Experiment(Spec):
@@ -42,7 +39,14 @@ class Experiment(Spec):
     seed: Whole = param(
         1, label="Seed", help="The same seed gives the same luck.", ge=0, le=2**63 - 1
     )
-    plots: Annotated[tuple[PlotChoice, ...], Field(max_length=4)] = ()  # to open with
+    notes: Annotated[str, Field(max_length=20_000)] = ""
+    study: Study | None = None
+    game: Game | None = None
+    # How it is shown:
+    theory: Flag = False
+    opens_in: ViewName = "lab"
+    plots: Annotated[tuple[PlotChoice, ...], Field(max_length=4)] = ()
+    spotlight: Spotlight = Spotlight()
 
     def problem(self) -> Problem:
         bandit = self.bandit

@@ -34,7 +34,26 @@ def with_agents(experiment: Experiment, start: int, stop: int, new: Sequence[Age
     coloured = zip(experiment.agents, experiment.agent_colours(), strict=True)
     agents: list[Agent] = [agent.but(colour=colour) for agent, colour in coloured]
     agents[start:stop] = new
-    return experiment.but(agents=agents)
+    edited = experiment.but(agents=agents)
+    if experiment.study is None:
+        return edited
+    # A study's targets follow their agents, which are known by their colours.
+    places = {colour: index for index, colour in enumerate(edited.agent_colours())}
+    renamed = {
+        f"agents[{i}]": f"agents[{places[c]}]"
+        for i, c in enumerate(experiment.agent_colours())
+        if c in places
+    }
+    sweeps = []
+    for sweep in experiment.study.sweeps:
+        parts = [(target, *target.setting.partition(".")) for target in sweep.targets]
+        kept = [
+            t.but(setting=renamed.get(owner, owner) + dot + key)
+            for t, owner, dot, key in parts
+            if owner in renamed or not owner.startswith("agents")
+        ]
+        sweeps += [sweep.but(targets=kept)] if kept else []
+    return edited.but(study=experiment.study.but(sweeps=sweeps) if sweeps else None)
 
 
 def with_arms(bandit: Arms, start: int, stop: int, new: Sequence[Arm]) -> Arms:

@@ -201,15 +201,20 @@ def _draw(axes: "Axes", series: Series, phase: float) -> Any:
             0
         ]
     assert isinstance(series, Line)
-    if series.margin is not None:
-        axes.fill_between(x, y - series.margin, y + series.margin, color=colour, alpha=0.2, lw=0)
+    if edges := series.edges():
+        axes.fill_between(x, *edges, color=colour, alpha=0.2, lw=0)
     (line,) = axes.plot(
         x, y, "--" if series.dashed else "-", color=colour, lw=0.8 if series.dashed else 1.1
     )
     if isinstance(series.ink, int) and not (series.dashed or series.named_at_end) and len(x):
         noisy = np.abs(np.diff(y)).sum() > 3 * np.ptp(y)
         every = (0.2 * phase, 0.2) if not noisy and len(x) > 1 else [len(x) - 1]
-        line.set(marker=marker, markersize=4.5, markeredgewidth=0, markevery=every)
+        line.set(
+            marker=marker,
+            markersize=4.5,
+            markeredgewidth=0,
+            markevery=None if series.marked else every,
+        )
     return None if series.named_at_end else line
 
 

@@ -27,7 +27,7 @@ def _bare(value: Any) -> Any:
 def as_python(experiment: Experiment) -> str:
     """Users' text appears only as string literals, so a name can never become code."""
     settings = experiment.model_dump(
-        mode="json", include={"version", "title", "agents", *SIMULATED}
+        mode="json", include={"version", "title", "agents", "study", *SIMULATED}
     )
     document = pformat(_bare(settings), width=92, sort_dicts=False)
     return TEMPLATE.format(document="\n    " + document.replace("\n", "\n    ") + "\n")

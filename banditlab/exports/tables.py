@@ -4,17 +4,23 @@ import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count, repeat
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from banditlab.bandits.base import Bandit
 from banditlab.core.kernel import FloatArray
 from banditlab.core.progress import Progress
 from banditlab.core.spreadsheet import as_name
 from banditlab.engine.results import CURVE_METRICS, Results, available_metrics
+from banditlab.engine.study.scores import StudyResults
 from banditlab.experiment.errors import InputError
+from banditlab.experiment.study import SCORES
 from banditlab.files.atomic import replacing
 from banditlab.files.documents import AnyPath
+
+if TYPE_CHECKING:
+    from banditlab.engine.replay import Replay
 
 CHUNK = 2**14
 MOST_ROWS = 10**8
@@ -84,47 +90,60 @@ def final_scores(results: Results) -> Sheet:
     return Sheet(["agent", "run", "steps", *metrics], rows, chunks())
 
 
+def study_points(study: StudyResults) -> Sheet:
+    """A row for each finished point and agent."""
+    summary, rows = study.summary(), []
+    headings = [*summary["axes"], "agent"]
+    for point in summary["points"]:
+        for agent in point["agents"]:
+            cells = {
+                f"{score}_{key}": v
+                for score in SCORES
+                if score in agent
+                for key, v in agent[score].items()
+            }
+            headings[len(point["values"]) + 1 :] = cells
+            rows.append([*point["values"], as_name(agent["name"]), *cells.values()])
+    return Sheet(headings, len(rows), [list(zip(*rows, strict=True))])
+
+
 def one_run(results: Results, run: int) -> Sheet:
     """A row for each agent and step of a run, counted from 1."""
-    from banditlab.engine.replay import logged_steps
+    from banditlab.engine.replay import Replay
 
     if not 1 <= run <= results.experiment.runs:
         raise InputError(f"run: must be from 1 to {results.experiment.runs:,}, not {run}.")
-    arms = np.array([as_name(name) for name in results.experiment.bandit.arm_names()], object)
-    contexts = np.array(
-        [as_name(name) for name in results.experiment.bandit.context_names()], object
+
+    def runs() -> Iterator[tuple[str, Replay, int]]:  # lazily, since the first may have to compile
+        for agent in results.agents:
+            yield agent.name, Replay(results.plan, agent.index, run - 1), agent.step
+
+    return _steps(results.experiment.bandit, sum(agent.step for agent in results.agents), runs())
+
+
+def steps_sheet(runs: Sequence[tuple[str, "Replay", int]]) -> Sheet:
+    """From each player's name, its run and its number of steps."""
+    return _steps(runs[0][1].plan.experiment.bandit, sum(steps for *_, steps in runs), runs)
+
+
+def _steps(bandit: Bandit, rows: int, runs: Iterable[tuple[str, "Replay", int]]) -> Sheet:
+    arms, contexts = (
+        np.array([*map(as_name, n)], object) for n in (bandit.arm_names(), bandit.context_names())
     )
-    has_contexts = len(contexts) > 1
+    plain = ["reward", "n", "old_q", "new_q", "gap", "regret"]
 
     def chunks() -> Iterator[Columns]:
-        for agent in results.agents:
-            step = 1
-            for log in logged_steps(results.plan, agent.index, run - 1, agent.step):
+        for name, replay, steps in runs:
+            first = 1
+            for log in replay.chunks(1, steps):
                 yield [
-                    repeat(as_name(agent.name)),
-                    repeat(run),
-                    count(step),
-                    *[contexts[log["context"]]] * has_contexts,
+                    *(repeat(as_name(name)), repeat(replay.run + 1), count(first)),
+                    *[contexts[log["context"]]] * (len(contexts) > 1),
                     arms[log["arm"]],
-                    log["reward"].tolist(),
-                    log["n"].tolist(),
-                    *(log[name].tolist() for name in ("old_q", "new_q", "gap", "regret")),
+                    *(log[key].tolist() for key in plain),
                     np.where(log["exploits"], "exploit", "explore").tolist(),
                 ]
-                step += len(log)
+                first += len(log)
 
-    headings = [
-        "agent",
-        "run",
-        "step",
-        *["context"] * has_contexts,
-        "arm",
-        "reward",
-        "n",
-        "old_q",
-        "new_q",
-        "gap",
-        "regret",
-        "choice",
-    ]
-    return Sheet(headings, sum(agent.step for agent in results.agents), chunks())
+    headings = ["agent", "run", "step", *["context"] * (len(contexts) > 1), "arm", *plain, "choice"]
+    return Sheet(headings, rows, chunks())

@@ -87,7 +87,7 @@ def open_document(path: AnyPath, progress: Progress = unwatched) -> Opened:
 def load_results(path: AnyPath) -> Results:
     """The results in a saved run, without simulating."""
     results = open_document(path).results
-    if not results.agents:
+    if not (results.agents or results.study):
         raise InputError(f"{path}: holds no results for its settings. Run it, and save the run.")
     return results
 
@@ -101,7 +101,7 @@ def save(work: Experiment | Results, path: AnyPath, progress: Progress = unwatch
         raise InputError(f"{path}: an experiment is saved as .json. Pictures are exported.")
     results = work if isinstance(work, Results) else Results.empty(work)
     data = results.experiment.model_dump(mode="json")
-    if results.agents:
+    if results.agents or results.study:
         data["results"] = outcomes.encode(results)
     size = 1e4 + sum(a.outcome.nbytes for a in results.agents) * 4 / 3  # roughly
     with replacing(path) as file:

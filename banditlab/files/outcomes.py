@@ -12,6 +12,8 @@ import numpy as np
 from banditlab.core.spec import Spec, Whole
 from banditlab.engine.plan import Plan
 from banditlab.engine.results import CURVE_METRICS, METRICS, Outcome, Results
+from banditlab.engine.study.grid import Grid
+from banditlab.engine.study.scores import StudyResults, Summaries, checked
 from banditlab.experiment.document import Experiment
 from banditlab.experiment.errors import InputError, parse
 
@@ -25,6 +27,7 @@ class Saved(Spec):
     summary: Any  # for people and other programs
     computed_for: Experiment  # shows whether the settings were edited by hand afterwards
     agents: tuple[SavedOutcome | None, ...]
+    study: tuple[Summaries | None, ...] = ()  # for each point, in order
 
 
 def _shapes(plan: Plan, clock: int) -> dict[str, tuple[int, ...]]:
@@ -47,7 +50,26 @@ def encode(results: Results) -> dict[str, Any]:
         "summary": results.summary(),
         "computed_for": results.experiment.model_dump(mode="json"),
         "agents": [outcome and _encoded(outcome, results.plan) for outcome in results.outcomes],
+        "study": _encoded_study(results.study) if results.study else [],
     }
+
+
+def _encoded_study(study: StudyResults) -> list[Any]:
+    found = (study.found.get(point.key) for point in study.grid.points.values())
+    return [
+        each and {score: summary.model_dump() for score, summary in each.items()} for each in found
+    ]
+
+
+def _decoded_study(saved: Saved, experiment: Experiment) -> StudyResults | None:
+    """Points are matched by their settings, so those that an edit left alone are kept."""
+    if not (saved.study and saved.computed_for.study and experiment.study):
+        return None
+    points = list(Grid(saved.computed_for).points.values())
+    pairs = [(point, each) for point, each in zip(points, saved.study, strict=False) if each]
+    if len(points) != len(saved.study) or not all(checked(each, point) for point, each in pairs):
+        raise InputError("results.study: does not have the shape of the study.")
+    return StudyResults(Grid(experiment), {point.key: each for point, each in pairs})
 
 
 def _encoded(outcome: Outcome, plan: Plan) -> dict[str, Any]:
@@ -67,7 +89,7 @@ def decode(data: object, experiment: Experiment) -> Results | None:
         _decoded(outcome, plan, f"results.agents[{index}]") if outcome else None
         for index, outcome in enumerate(saved.agents)
     )
-    return Results(plan, tuple(outcomes))
+    return Results(plan, tuple(outcomes), _decoded_study(saved, experiment))
 
 
 def _decoded(saved: SavedOutcome, plan: Plan, place: str) -> Outcome:

@@ -6,12 +6,14 @@ from collections import deque
 from PySide6.QtCore import QObject, Signal
 
 from banditlab.experiment.document import Experiment
+from banditlab.experiment.game import Game
 
 MOST_UNDOS = 200
 GESTURE_SECONDS = 1.5
 
 
 class Document(QObject):
+    changing = Signal()  # just before `changed`, for clearing messages about the old settings
     changed = Signal()
 
     def __init__(self, experiment: Experiment, parent: QObject) -> None:
@@ -34,15 +36,22 @@ class Document(QObject):
         self.future.clear()
         self._show(experiment, gesture)
 
+    def amend(self, game: Game | None) -> None:
+        """A move in a game, which cannot be taken back."""
+        self._show(self.experiment.model_copy(update={"game": game}))
+
+    def _return_to(self, experiment: Experiment) -> None:
+        self._show(experiment.model_copy(update={"game": self.experiment.game}))
+
     def undo(self) -> None:
         if self.past:
             self.future.append(self.experiment)
-            self._show(self.past.pop())
+            self._return_to(self.past.pop())
 
     def redo(self) -> None:
         if self.future:
             self.past.append(self.experiment)
-            self._show(self.future.pop())
+            self._return_to(self.future.pop())
 
     def start_over(self, experiment: Experiment) -> None:
         self.past.clear()
@@ -51,4 +60,5 @@ class Document(QObject):
 
     def _show(self, experiment: Experiment, gesture: object = None) -> None:
         self.experiment, self._gesture, self._edited_at = experiment, gesture, time.monotonic()
+        self.changing.emit()
         self.changed.emit()

@@ -1,19 +1,19 @@
 """Exports from the window: figures as they are on screen, tables and the script."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QInputDialog, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QWidget
 
 from banditlab.exports import figures
 from banditlab.exports.page import FIGURE_FORMATS, Page
-from banditlab.exports.results import export
 from banditlab.exports.script import as_python
+from banditlab.exports.tables import Sheet, write_csv
+from banditlab.gui.document import Document
 from banditlab.gui.files import Files
-from banditlab.gui.playback import Playback
 from banditlab.gui.plotting.panel import ChartPanel
 from banditlab.gui.widgets import basics
 from banditlab.gui.widgets.busy import Cancelled, while_busy
@@ -70,17 +70,26 @@ class FigureDialog(QDialog):
 
 
 class Exporter:
-    def __init__(self, window: QWidget, files: Files, playback: Playback) -> None:
-        self._window, self._files, self._playback = window, files, playback
+    def __init__(self, window: QWidget, files: Files, document: Document) -> None:
+        self._window, self._files, self._document = window, files, document
         self._pages = {True: Page.usual(1), False: Page.usual(4)}
         self._format = "png"
 
-    def serve(self, panel: ChartPanel) -> None:
-        panel.menu.addSeparator()
-        basics.add_action(panel.menu, "&Export Figure…", partial(self.figure, [panel]))
-        basics.add_action(panel.menu, "&Copy", partial(self.copy, [panel]))
+    def serve(self, view: QWidget) -> None:
+        for panel in view.findChildren(ChartPanel):
+            panel.menu.addSeparator()
+            basics.add_action(panel.menu, "&Export Figure…", partial(self.figure, [panel]))
+            basics.add_action(panel.menu, "&Copy", partial(self.copy, [panel]))
+
+    def _have_plots(self, panels: Sequence[ChartPanel]) -> bool:
+        found = any(panel.view.chart.series or panel.view.chart.grids for panel in panels)
+        if not found:
+            self._files.said.emit("There is nothing plotted yet")
+        return found
 
     def figure(self, panels: Sequence[ChartPanel]) -> None:
+        if not self._have_plots(panels):
+            return
         subjects = {"": f"All {len(panels)} plots"} if len(panels) > 1 else {}
         subjects |= {str(place): panel.view.chart.title for place, panel in enumerate(panels)}
         dialog = FigureDialog(self._window, subjects, self._format, self._pages)
@@ -99,14 +108,14 @@ class Exporter:
             "Export Figure", {self._format: FIGURE_FORMATS[self._format]}, detail
         )
         if path:
-            views, experiment = _views(chosen), self._playback.results.experiment
+            views, experiment = _views(chosen), self._document.experiment
             self._files.write(path, partial(figures.write_figure, views, experiment, path, page))
 
     def copy(self, panels: Sequence[ChartPanel]) -> None:
+        if not self._have_plots(panels):
+            return
         page = self._pages[len(panels) == 1].but(dpi=CLIPBOARD_DPI)
-        draw = partial(
-            figures.render, _views(panels), self._playback.results.experiment, "png", page
-        )
+        draw = partial(figures.render, _views(panels), self._document.experiment, "png", page)
         with suppress(Cancelled):
             QApplication.clipboard().setImage(
                 QImage.fromData(while_busy(self._window, "Drawing…", draw))
@@ -114,21 +123,15 @@ class Exporter:
             self._files.said.emit("Copied as a picture")
 
     def copy_script(self) -> None:
-        QApplication.clipboard().setText(as_python(self._playback.results.experiment))
+        QApplication.clipboard().setText(as_python(self._document.experiment))
         self._files.said.emit("Copied a Python script that gives the same numbers")
 
-    def table(self, table: str) -> None:
-        run, runs = 1, self._playback.results.experiment.runs
-        if table == "steps" and runs > 1:
-            run, accepted = QInputDialog.getInt(self._window, "BanditLab", "Which run?", 1, 1, runs)
-            if not accepted:
-                return
-        detail = f"run {run}" if table == "steps" else table
-        if path := self._files.ask_where("Export Table", {"csv": "CSV table"}, detail):
-            results = self._playback.results
-            self._files.write(
-                path, lambda p: export(results, path, table=table, run=run, progress=p)
-            )
+    def table(self, name: str, make: Callable[[], Sheet | None]) -> None:
+        sheet = make()
+        if sheet and (
+            path := self._files.ask_where("Export Table", {"csv": "CSV table"}, name.lower())
+        ):
+            self._files.write(path, partial(write_csv, sheet, path))
 
 
 def _views(panels: Sequence[ChartPanel]) -> list[figures.View]:

@@ -1,7 +1,7 @@
 """New, Open, Save and recent files, and guarding unsaved work."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSettings, Signal
@@ -9,13 +9,14 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from banditlab.core.progress import Progress
 from banditlab.engine.results import Results
-from banditlab.experiment.document import Experiment, PlotChoice
+from banditlab.experiment.document import Experiment
 from banditlab.experiment.edits import starting_example
 from banditlab.experiment.errors import InputError
 from banditlab.files.documents import Opened, open_document, save
 from banditlab.files.pictures import is_picture
 from banditlab.gui.document import Document
 from banditlab.gui.playback import Playback
+from banditlab.gui.views import Views
 from banditlab.gui.widgets import basics
 from banditlab.gui.widgets.busy import Cancelled, while_busy
 
@@ -26,18 +27,20 @@ Answer = QMessageBox.StandardButton
 
 class Files(QObject):
     changed = Signal()
-    adopted = Signal()
     said = Signal(str)  # news of no consequence
-    warned = Signal(str)
 
     def __init__(
-        self, window: QWidget, document: Document, playback: Playback, settings: QSettings
+        self,
+        window: QWidget,
+        document: Document,
+        playback: Playback,
+        views: Views,
+        settings: QSettings,
     ) -> None:
         super().__init__(window)
         self.path: Path | None = None
         self._window, self._document, self._playback = window, document, playback
-        self._settings = settings
-        self.plots_shown: Callable[[], Sequence[PlotChoice]] = tuple
+        self._views, self._settings = views, settings
         self._saved: Experiment | None = document.experiment
         self._saved_seconds = 0.0
 
@@ -55,8 +58,12 @@ class Files(QObject):
         return [Path(path) for path in stored] if isinstance(stored, list) else []
 
     def new(self) -> None:
+        self.open_lesson(starting_example())
+
+    def open_lesson(self, lesson: Experiment) -> None:
+        """As an untitled copy, so that saving asks where."""
         if self.may_discard():
-            self.adopt(Opened(Results.empty(starting_example()), outdated=False), None)
+            self.adopt(Opened(Results.empty(lesson), outdated=False), None)
 
     def open(self) -> None:
         kinds = "Experiments and exported figures (*.json *.png *.svg);;All files (*)"
@@ -85,11 +92,13 @@ class Files(QObject):
 
     def adopt(self, opened: Opened, path: Path | None) -> None:
         self._playback.adopt(opened.results)
+        self._views.adopt(opened.results)
         self._document.start_over(opened.results.experiment)
+        self._views.go(opened.results.experiment.opens_in)
         self._mark_saved(opened.results, path)
-        self.adopted.emit()
         outdated = "This file's settings were edited after it was run, so its results are left out."
-        self.warned.emit(outdated if opened.outdated else "")
+        if opened.outdated:
+            self._views.banner.say(outdated)
 
     def save(self) -> bool:
         return self.save_to(self.path) if self.path else self.save_as()
@@ -128,7 +137,7 @@ class Files(QObject):
 
     def save_to(self, path: Path) -> bool:
         results = self._playback.results
-        as_seen = results.under(results.experiment.but(plots=self.plots_shown()))
+        as_seen = self._views.as_seen()
         saved = self.write(path, lambda progress: save(as_seen, path, progress))
         if saved:
             self._mark_saved(results, path)

@@ -8,7 +8,10 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from banditlab.gui import theme
+from banditlab.gui.gallery import Gallery
 from banditlab.gui.lab.paste_dialog import paste_means
+from banditlab.gui.notes import Notes
+from banditlab.gui.views import TITLES
 from banditlab.gui.widgets import basics
 from banditlab.gui.widgets.entry import commit_typing
 
@@ -24,41 +27,53 @@ class Command(NamedTuple):
     checked: Callable[[], bool] | None = None
 
 
+class Listing(NamedTuple):
+    """A submenu that is filled as it opens."""
+
+    text: str
+    entries: Callable[[], list[tuple[str, Callable[[], object]]]]
+
+
 SEPARATOR = None
 
 
-def _table(window: "MainWindow") -> dict[str, list[Command | QMenu | None]]:
-    files, document, playback, lab = window.files, window.document, window.playback, window.lab
-    exporter = window.exporter
+def _table(window: "MainWindow") -> dict[str, list[Command | Listing | None]]:
+    files, document, playback, views = window.files, window.document, window.playback, window.views
+    exporter, transport = window.exporter, window.lab.transport
 
-    def toggle_hindsight() -> None:
-        document.edit(document.experiment.but(hindsight=not document.experiment.hindsight))
+    def switch(text: str, key: str) -> Command:
+        def on() -> bool:
+            return bool(getattr(document.experiment, key))
 
-    def has_results() -> bool:
-        return bool(playback.results.agents)
+        return Command(
+            text, "", lambda: document.edit(document.experiment.but(**{key: not on()})), checked=on
+        )
+
+    def recent() -> list[tuple[str, Callable[[], object]]]:
+        return [
+            (basics.menu_text(path.name), partial(files.open_path, path)) for path in files.recent()
+        ]
+
+    def sheets() -> list[tuple[str, Callable[[], object]]]:
+        return [
+            (f"{name}…", partial(exporter.table, name, make))
+            for name, make in views.current.sheets().items()
+        ]
+
+    def in_lab() -> bool:
+        return views.name == "lab"
 
     return {
         "&File": [
             Command("&New", "Ctrl+N", files.new),
             Command("&Open…", "Ctrl+O", files.open),
-            _recent_menu(window),
+            Listing("Open &Recent", recent),
             SEPARATOR,
             Command("&Save", "Ctrl+S", files.save),
             Command("Save &As…", "Ctrl+Shift+S", files.save_as),
             SEPARATOR,
-            Command(
-                "&Export Figure…",
-                "Ctrl+E",
-                lambda: exporter.figure(lab.dashboard.shown()),
-                has_results,
-            ),
-            Command("Export &Curves as CSV…", "", partial(exporter.table, "curves"), has_results),
-            Command(
-                "Export &Final Scores as CSV…", "", partial(exporter.table, "runs"), has_results
-            ),
-            Command(
-                "Export One Run's S&teps as CSV…", "", partial(exporter.table, "steps"), has_results
-            ),
+            Command("&Export Figure…", "Ctrl+E", lambda: exporter.figure(views.current.panels())),
+            Listing("Export &CSV", sheets),
             SEPARATOR,
             Command("&Quit", "Ctrl+Q", window.close),
         ],
@@ -66,32 +81,46 @@ def _table(window: "MainWindow") -> dict[str, list[Command | QMenu | None]]:
             Command("&Undo", "Ctrl+Z", document.undo, lambda: document.past),
             Command("&Redo", "Ctrl+Shift+Z; Ctrl+Y", document.redo, lambda: document.future),
             SEPARATOR,
-            Command(
-                "&Copy Plots",
-                "Ctrl+Shift+C",
-                lambda: exporter.copy(lab.dashboard.shown()),
-                has_results,
-            ),
+            Command("&Copy Plots", "Ctrl+Shift+C", lambda: exporter.copy(views.current.panels())),
             Command("Copy as P&ython", "", exporter.copy_script),
             Command("&Paste Means…", "Ctrl+Shift+V", partial(paste_means, window, document)),
+            SEPARATOR,
+            Command("&Add Agent", "Ctrl+Shift+A", window.lab.agents.add_button.showMenu, in_lab),
             Command("&Title…", "", window.edit_title),
+            Command("&Notes", "", lambda: views.current.findChildren(Notes)[0].start_editing()),
         ],
         "&Run": [
-            Command("&Run or Pause", "Ctrl+R", playback.run_or_pause),
-            Command("&Step", "Ctrl+T", playback.step, lambda: not playback.results.finished),
-            Command("R&eset", "Ctrl+Shift+R", playback.reset),
-            SEPARATOR,
+            Command("&Run or Pause", "Ctrl+R", lambda: views.current.run()),
             Command(
-                "Compute &Hindsight Regret",
-                "",
-                toggle_hindsight,
-                checked=lambda: document.experiment.hindsight,
+                "&Step", "Ctrl+T", partial(views.step, 1), lambda: views.name in ("lab", "why")
             ),
+            Command(
+                "Step &Back", "Ctrl+Shift+T", partial(views.step, -1), lambda: views.name == "why"
+            ),
+            Command("R&eset", "Ctrl+Shift+R", playback.reset, in_lab),
+            Command("&Faster", "Ctrl+]", partial(transport.nudge_speed, 10), in_lab),
+            Command("S&lower", "Ctrl+[", partial(transport.nudge_speed, -10), in_lab),
             SEPARATOR,
-            Command("&Faster", "Ctrl+]", partial(lab.transport.nudge_speed, 10)),
-            Command("S&lower", "Ctrl+[", partial(lab.transport.nudge_speed, -10)),
+            switch("Compute &Hindsight Regret", "hindsight"),
+        ],
+        "&Lessons": [
+            Command("&Gallery…", "Ctrl+L", lambda: Gallery(window, files.open_lesson).open())
         ],
         "&View": [
+            *(
+                Command(title, f"Ctrl+{number}", partial(views.go, name))
+                for number, (name, (title, _)) in enumerate(TITLES.items(), 1)
+            ),
+            SEPARATOR,
+            switch("&Theory, Where It Applies", "theory"),
+            Command(
+                "&Presentation Mode",
+                "F5",
+                window.toggle_presenting,
+                checked=lambda: window.presenting,
+            ),
+            Command("&Restore or Cancel", "Esc", lambda: views.current.escape()),
+            SEPARATOR,
             *(
                 Command(
                     text,
@@ -101,47 +130,33 @@ def _table(window: "MainWindow") -> dict[str, list[Command | QMenu | None]]:
                 )
                 for name, text in theme.CHOICES.items()
             ),
-            SEPARATOR,
-            Command(
-                "&All Four Plots",
-                "Esc",
-                partial(lab.dashboard.enlarge, None),
-                lambda: lab.dashboard.enlarged,
-            ),
         ],
         "&Help": [Command("&About BanditLab", "", window.about)],
     }
 
 
-def _recent_menu(window: "MainWindow") -> QMenu:
-    menu = QMenu("Open &Recent", window)
-
-    def fill() -> None:
-        menu.clear()
-        for path in window.files.recent():
-            basics.add_action(
-                menu, basics.menu_text(path.name), partial(window.files.open_path, path), str(path)
-            )
-        if menu.isEmpty():
-            menu.addAction("No recent files").setEnabled(False)
-
-    menu.aboutToShow.connect(fill)
-    return menu
-
-
 class Menus:
     def __init__(self, window: "MainWindow") -> None:
         self.actions: dict[str, QAction] = {}
+        self.listings: dict[str, QMenu] = {}
         self._commands: list[tuple[QAction, Command]] = []
         for title, entries in _table(window).items():
             menu = window.menuBar().addMenu(title)
             for entry in entries:
                 if entry is SEPARATOR:
                     menu.addSeparator()
-                elif isinstance(entry, QMenu):
-                    menu.addMenu(entry)
+                elif isinstance(entry, Listing):
+                    self.listings[entry.text.replace("&", "")] = submenu = menu.addMenu(entry.text)
+                    submenu.aboutToShow.connect(partial(self._fill, submenu, entry))
                 else:
                     self._add(menu, entry)
+
+    def _fill(self, menu: QMenu, listing: Listing) -> None:
+        menu.clear()
+        for text, act in listing.entries():
+            basics.add_action(menu, text, act)
+        if menu.isEmpty():
+            menu.addAction("Nothing yet").setEnabled(False)
 
     def _add(self, menu: QMenu, command: Command) -> None:
         action = basics.add_action(menu, command.text, partial(self._perform, command))

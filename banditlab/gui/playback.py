@@ -84,6 +84,11 @@ class Playback(QObject):
             self.running, self._reach = False, max(self._reach, self.results.clock) + 1
             self._send()
 
+    def finish(self) -> None:
+        """Run to the end at full speed."""
+        self.running, self._reach = False, TO_THE_END
+        self._send()
+
     def reset(self) -> None:
         self.adopt(Results.empty(self._document.experiment))
 

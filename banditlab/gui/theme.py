@@ -5,7 +5,7 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
@@ -37,6 +37,13 @@ STYLE = """
 QFrame#card {{ background: {card}; border: 1px solid {border}; border-radius: 6px; }}
 QFrame#banner {{ background: {card}; border: 1px solid {accent}; border-radius: 6px; }}
 QLabel#heading {{ font-weight: 600; }}
+QLabel#large {{ font-weight: 600; font-size: {large}pt; }}
+QTabBar::tab {{ color: {muted}; padding: 5px 9px; border: none;
+    border-bottom: 2px solid {border}; }}
+QTabBar::tab:hover {{ color: {text}; }}
+QTabBar::tab:selected {{ color: {text}; border-color: {accent}; }}
+QTabBar::tab:focus {{ background: {card}; }}
+QTabBar#views {{ font-weight: 600; }}
 QLabel#muted {{ color: {muted}; }}
 QLabel#error {{ color: {error}; }}
 QLabel#readout {{ background: {card}; border: 1px solid {border};
@@ -57,7 +64,7 @@ QToolButton#heading {{ font-weight: 600; }}
 QToolButton#muted {{ color: {muted}; padding: 0px; }}
 QHeaderView::section {{ background: {card}; color: {muted}; border: none;
     border-bottom: 1px solid {border}; padding: 2px 6px; }}
-QTableView, QListView#plain {{ background: {card}; border: none; }}
+QTableView, QListView#plain, QTextBrowser#plain {{ background: {card}; border: none; }}
 QSplitter::handle {{ background: transparent; }}
 QProgressBar#thin {{ border: none; background: {border}; border-radius: 3px; max-height: 6px; }}
 QProgressBar#thin::chunk {{ background: {accent}; border-radius: 3px; }}
@@ -78,7 +85,12 @@ def ink(which: Ink) -> QColor:
     return QColor(colour_of(which, is_dark()))
 
 
-def apply(choice: str) -> None:
+@cache
+def _usual_font() -> QFont:
+    return QApplication.font()
+
+
+def apply(choice: str, scale: float = 1) -> None:
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
@@ -101,7 +113,10 @@ def apply(choice: str) -> None:
     if not app.styleSheet():
         app.setStyle("Fusion")
     app.setPalette(palette)
-    app.setStyleSheet(STYLE.format(**c._asdict()))
+    font = QFont(_usual_font())
+    font.setPointSizeF(font.pointSizeF() * scale)
+    app.setFont(font)
+    app.setStyleSheet(STYLE.format(**c._asdict(), large=round(1.9 * font.pointSizeF())))
 
 
 @cache

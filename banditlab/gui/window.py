@@ -9,19 +9,21 @@ from PySide6.QtWidgets import QInputDialog, QMainWindow, QMessageBox
 import banditlab
 from banditlab.core import folders
 from banditlab.experiment.edits import starting_example
-from banditlab.gui import status, theme
+from banditlab.gui import theme
 from banditlab.gui.document import Document
 from banditlab.gui.exporter import Exporter
 from banditlab.gui.files import Files
-from banditlab.gui.lab.view import LabView
 from banditlab.gui.menus import Menus
 from banditlab.gui.playback import Playback
 from banditlab.gui.recovery import Recovery
+from banditlab.gui.status import Status
+from banditlab.gui.views import Views
 from banditlab.gui.widgets import basics
 from banditlab.gui.widgets.entry import commit_typing
 
 USUAL_SIZE = QSize(1500, 920)
 WARM_UP_AFTER_MS = 100  # lets the first frame be drawn
+PRESENTING_SCALE = 1.4
 
 
 class MainWindow(QMainWindow):
@@ -31,35 +33,29 @@ class MainWindow(QMainWindow):
         self.settings = QSettings(
             str(folders.state() / "window.ini"), QSettings.Format.IniFormat, self
         )
+        self.presenting = False
         theme.apply(self._theme())
         self.document = Document(starting_example(), self)
         self.playback = Playback(self.document, self)
-        self.files = Files(self, self.document, self.playback, self.settings)
-        self.banner = basics.Banner()
-        self.lab = LabView(self.document, self.playback)
-        self.offer = basics.Banner()
-        layout = basics.column(self.offer, self.banner, self.lab, gap=6)
-        layout.setContentsMargins(8, 6, 8, 0)
-        self.setCentralWidget(basics.holder(layout))
-        self.status = status.Status()
-        self.setStatusBar(self.status)
-        self.exporter = Exporter(self, self.files, self.playback)
+        self.views = views = Views(self.document, self.playback)
+        self.lab = views.lab
+        self.files = Files(self, self.document, self.playback, views, self.settings)
+        self.exporter = Exporter(self, self.files, self.document)
         self.recovery = Recovery(self.document, self.files, self)
+        self.offer = basics.Banner()
+        layout = basics.column(self.offer, views, gap=6)
+        layout.setContentsMargins(8, 4, 8, 0)
+        self.setCentralWidget(basics.holder(layout))
+        self.status = Status()
+        self.setStatusBar(self.status)
         self.menus = Menus(self)
 
-        self.playback.updated.connect(self._refresh)
-        self.playback.failed.connect(self.banner.say)
-        self.document.changed.connect(self.banner.hide)
-        self.document.changed.connect(self._refresh)
-        self.files.changed.connect(self._refresh)
-        self.files.plots_shown = self.lab.dashboard.choices
-        self.files.adopted.connect(self.lab.dashboard.show_documents_plots)
+        for changed in views.changed, self.document.changed, self.files.changed:
+            changed.connect(self._refresh)
+        views.built.connect(self.exporter.serve)
+        self.exporter.serve(self.lab)
         self.files.said.connect(self.status.flash)
-        self.files.warned.connect(self.banner.say)
-        for panel in self.lab.dashboard.panels:
-            panel.enlarge_requested.connect(self._refresh)
-            self.exporter.serve(panel)
-        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
 
         if not self.restoreGeometry(basics.stored_bytes(self.settings, "geometry")):
             room = self.screen().availableSize()
@@ -75,11 +71,7 @@ class MainWindow(QMainWindow):
         # Qt would read "[*]" in a name as its own marker, unless doubled.
         self.setWindowTitle(f"{self.files.name.replace('[*]', '[*][*]')}[*] – BanditLab")
         self.setWindowModified(self.files.unsaved)
-        results = self.playback.results
-        under_way = not results.finished and (self.playback.busy or bool(results.agents))
-        self.status.display(
-            status.describe(self.playback), results.clock / results.plan.end if under_way else None
-        )
+        self.status.display(*self.views.current.status())
         self.menus.refresh()
 
     def _theme(self) -> str:
@@ -90,27 +82,39 @@ class MainWindow(QMainWindow):
 
     def set_theme(self, name: str) -> None:
         self.settings.setValue("theme", name)
-        theme.apply(name)
-        self.lab.agents.refresh()
+        self._restyle()
+
+    def toggle_presenting(self) -> None:
+        """Large text, which makes lines thicker too, and no panel of arms to crowd the plots."""
+        self.presenting = not self.presenting
+        self.lab.bandit.setVisible(not self.presenting)
+        self.lab.transport.size_form.setVisible(not self.presenting)
+        self._restyle()
+
+    def _restyle(self) -> None:
+        theme.apply(self._theme(), PRESENTING_SCALE if self.presenting else 1)
+        self.document.changed.emit()  # so that everything draws itself again
         self.playback.updated.emit()
 
-    def _follow_system_theme(self) -> None:
-        self.set_theme(self._theme())
-
     def edit_title(self) -> None:
-        experiment = self.document.experiment
-        title, accepted = QInputDialog.getText(self, "BanditLab", "Title:", text=experiment.title)
+        title, accepted = QInputDialog.getText(
+            self, "BanditLab", "Title:", text=self.document.experiment.title
+        )
         if accepted:
             self.document.edit(self.document.experiment.but(title=title.strip()[:200]))
 
     def about(self) -> None:
         text = "An offline lab for multi-armed and contextual bandits."
-        QMessageBox.about(self, "About BanditLab", f"BanditLab {banditlab.__version__}\n\n{text}")
+        basics.message_box(
+            self, f"BanditLab {banditlab.__version__}", text, QMessageBox.Icon.NoIcon
+        ).open()
 
     def stop_work(self) -> None:
         """Wait for the threads. Deleting the window while one runs would abort the process."""
         self.playback.stop()
         self.recovery.stop()
+        for view in self.views.by_name.values():
+            view.work.stop()
 
     def showEvent(self, event: QShowEvent) -> None:
         QTimer.singleShot(WARM_UP_AFTER_MS, self, self.playback.start)

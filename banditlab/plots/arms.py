@@ -6,6 +6,7 @@ from itertools import product
 
 import numpy as np
 
+from banditlab.bandits.base import Bandit
 from banditlab.bandits.fixed import Arms
 from banditlab.core.kernel import IntArray
 from banditlab.core.numerals import brief
@@ -19,10 +20,9 @@ MOST_NAMED = 40  # more are drawn as a profile, from the best arm to the worst
 SHARE_WINDOWS = 80
 
 
-def entry_names(results: Results) -> list[str]:
+def entry_names(bandit: Bandit) -> list[str]:
     """For each entry of the table of contexts by arms."""
-    bandit = results.experiment.bandit
-    if results.plan.problem.contexts == 1:
+    if len(bandit.weights()) == 1:
         return bandit.arm_names()
     return [
         f"{context} {arm}" for context, arm in product(bandit.context_names(), bandit.arm_names())
@@ -37,7 +37,7 @@ def _shown_entries(results: Results) -> IntArray:
 
 
 def _named(results: Results, entries: IntArray) -> Axis:
-    names, by_context = entry_names(results), results.plan.problem.contexts > 1
+    names, by_context = entry_names(results.experiment.bandit), results.plan.problem.contexts > 1
     return Axis("Context and arm" if by_context else "Arm", names=tuple(names[i] for i in entries))
 
 
@@ -84,7 +84,7 @@ def _followed(results: Results, outcome: Outcome) -> list[int]:
 
 
 def estimates_over_time(results: Results, agent: int) -> Chart:
-    names = entry_names(results)
+    names = entry_names(results.experiment.bandit)
     series: list[Series] = []
     if outcome := results.outcomes[agent]:
         estimates, truths = outcome.estimate_history, outcome.truth_history
@@ -124,7 +124,7 @@ def action_counts(results: Results, _: int) -> Chart:
 
 def shares(results: Results, agent: int) -> Chart:
     """Each arm's share of the pulls in successive windows of steps, stacked."""
-    experiment, names = results.experiment, entry_names(results)
+    experiment, names = results.experiment, entry_names(results.experiment.bandit)
     one_run = experiment.bandit.redrawn
     layers: list[Series] = []
     for scored in (a for a in results.agents if a.index == agent):

@@ -68,6 +68,13 @@ class Series:
 class Line(Series):
     dashed: bool = False
     named_at_end: bool = False  # its label, in place of markers and a legend entry
+    marked: bool = False  # a marker at every point
+    band: tuple[FloatArray, FloatArray] | None = None  # low and high, in place of a margin
+
+    def edges(self) -> tuple[FloatArray, FloatArray] | None:
+        if self.margin is None:
+            return self.band
+        return self.y - np.nan_to_num(self.margin), self.y + np.nan_to_num(self.margin)
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,9 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from banditlab.analysis.theory import predictions
 from banditlab.core.intervals import critical_value
 from banditlab.core.kernel import FloatArray
 from banditlab.engine.results import Metric, Results, Score, available_metrics
+from banditlab.experiment.document import Experiment
 from banditlab.plots.agents_shown import level_agents, shown_agents, side_by_side
 from banditlab.plots.chart import Axis, Bars, Chart, Line, Series
 from banditlab.plots.scales import round_step
@@ -36,7 +38,21 @@ def metric_curves(
         scale = 1 / steps if per_step else 100 if metric in PERCENTAGES else 1
         margin = scale * curve.margin if results.experiment.runs > 1 else None
         lines.append(Line(steps, scale * curve.mean, colour, agent.name, margin))
-    return over_time(results, title, y, lines)
+    steps, experiment = results.plan.checkpoints.astype(float), results.experiment
+    theory = predictions(metric, experiment) if experiment.theory else []
+    lines += [
+        theory_line(steps, p.at(steps) / (steps if per_step else 1), p.label, p.agent, experiment)
+        for p in theory
+    ]
+    return over_time(results, title, y, lines, keyed=bool(theory))
+
+
+def theory_line(
+    x: FloatArray, y: FloatArray, label: str, agent: int | None, experiment: Experiment
+) -> Line:
+    return Line(
+        x, y, "strong" if agent is None else experiment.agent_colours()[agent], label, dashed=True
+    )
 
 
 def final_bars(metric: Metric, title: str, y: Axis, results: Results, _: int) -> Chart:
@@ -56,6 +72,20 @@ def regret_bins(results: Results) -> FloatArray:
     highest = max((a.scores("regret").max() for a, _ in level_agents(results)), default=0.0)
     width = round_step(highest / BINS) if highest > 1e-99 else 1.0
     return width * np.arange(highest // width + 2)
+
+
+def run_in_bar(results: Results, x: float) -> tuple[int, int] | None:
+    """The agent whose histogram bar is nearest to x, and its middle run in that bar."""
+    edges, agents = regret_bins(results), level_agents(results)
+    column, across = divmod(x / edges[1], 1)
+    for place in sorted(
+        range(len(agents)), key=lambda p: abs(side_by_side(1, p, len(agents))[0] + 0.5 - across)
+    ):
+        regrets = agents[place][0].scores("regret")
+        inside = np.flatnonzero(edges.searchsorted(regrets, "right") - 1 == column)
+        if len(inside):
+            return agents[place][0].index, int(inside[regrets[inside].argsort()[len(inside) // 2]])
+    return None
 
 
 def regret_histogram(results: Results, _: int) -> Chart:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from banditlab.engine.results import Metric, Results
-from banditlab.experiment.document import Experiment, PlotChoice
+from banditlab.experiment.document import Experiment
+from banditlab.experiment.views import PlotChoice
 from banditlab.plots import arms, curves
 from banditlab.plots.chart import Axis, Chart
 

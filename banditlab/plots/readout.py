@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from banditlab.core.numerals import brief, with_margin
-from banditlab.plots.chart import Area, Bars, Chart, Ink, Outline
+from banditlab.plots.chart import Area, Bars, Chart, Ink, Line, Outline
 
 
 class Readout(NamedTuple):
@@ -45,6 +45,12 @@ def read_out(chart: Chart, x: float, y: float = 0) -> Readout | None:
             base = (
                 series.base[i] if isinstance(series, Bars | Area) and series.base is not None else 0
             )
+            if isinstance(series, Line) and series.band:
+                low, middle, high = (
+                    brief(float(v[i])) for v in (series.band[0], series.y, series.band[1])
+                )
+                values.append((series.ink, series.label, f"{middle} ({low} to {high})"))
+                continue
             values.append(
                 (series.ink, series.label, with_margin(float(series.y[i] - base), margin))
             )

@@ -6,7 +6,7 @@ import numpy as np
 
 from banditlab.core.kernel import FloatArray
 from banditlab.core.numerals import fixed
-from banditlab.plots.chart import Axis, Bars, Chart, Framing
+from banditlab.plots.chart import Axis, Bars, Chart, Framing, Line
 
 Span = tuple[float, float]
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -28,6 +28,8 @@ def _span(axis: Axis, parts: list[FloatArray], log: bool) -> Span:
     if log:
         low, high = (float(values.min()), float(values.max())) if len(values) else (1.0, 10.0)
         low = math.pow(10, math.floor(math.log10(1 if axis.whole else low)))
+        if axis.span and axis.span[0] > 0:
+            return axis.span[0] / 1.1, axis.span[1] * 1.1
         return low, max(high, 0 if axis.span else round_step(high), 10 * low)
     if not len(values):
         return 0.0, 1.0
@@ -48,6 +50,7 @@ def spans(chart: Chart, framing: Framing) -> tuple[Span, Span]:
         return framing.zoom
     xs, ys = [series.x for series in chart.series], [series.y for series in chart.series]
     ys += [s.base for s in chart.series if isinstance(s, Bars) and s.base is not None]
+    ys += [edge for s in chart.series if isinstance(s, Line) and s.band for edge in s.band]
     if not framing.log_y:
         for series in chart.series:
             if series.margin is not None:

@@ -87,7 +87,7 @@ def test_an_agent_that_cannot_run_is_refused_with_the_reason(app):
     app.use(experiment(TESTBED, agent("thompson", posterior="beta")))
     assert "0 or 1" in app.lab.agents.cards[0].error.text()
     assert not app.finish().agents
-    assert "Gaussian" in app.window.banner.message.text()
+    assert "Gaussian" in app.window.views.banner.message.text()
 
 
 @pytest.mark.parametrize(
@@ -123,7 +123,7 @@ def test_hover_zoom_and_enlarge(app, qtbot):
     assert view.framing.zoom[0][1] - view.framing.zoom[0][0] == pytest.approx(700)
     qtbot.mouseDClick(view.viewport(), Qt.MouseButton.LeftButton)
     assert not second.isVisible()
-    app.do("All Four Plots")
+    app.do("Restore or Cancel")
     assert second.isVisible()
 
 

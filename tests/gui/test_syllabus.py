@@ -74,7 +74,7 @@ def test_typing_a_formula(app, qtbot):
 def test_a_nan_stops_the_run_and_a_fix_starts_it_again(app):
     app.use(experiment(constants(-1), agent("formula", score="sqrt(Q)"), runs=5))
     app.finish()
-    assert "at step 2 for arm A" in app.window.banner.message.text()
+    assert "at step 2 for arm A" in app.window.views.banner.message.text()
     app.type(app.lab.agents.cards[0].forms[0].fields["score"].entry, "Q")
     app.settle()
     assert app.finish().finished

@@ -1,6 +1,6 @@
 """The formula agent: the arm with the highest value of the user's own expression."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
@@ -65,9 +65,14 @@ class Formula(Estimator):
         ]
         return "; ".join(["highest score", *near])
 
+    def details(self, problem: Problem, skip: Collection[str] = ()) -> list[str]:
+        values = [
+            f"{name} = {v:g}" for name, v in self.values.items() if f"values.{name}" not in skip
+        ]
+        return values + super().details(problem, ["score", *skip])
+
     def default_name(self, problem: Problem) -> str:
-        details = [f"{name} = {value:g}" for name, value in self.values.items()]
-        values = ", ".join(details + self.details(problem, skip="score"))
+        values = ", ".join(self.details(problem))
         text = self.score.strip() if len(self.score) <= 40 else self.score[:39] + "…"
         return f"{text} ({values})" if values else text
 

@@ -27,7 +27,7 @@ class AgentsPanel(QWidget):
                 basics.add_action(menu, f"{title}\t{agent.idea}", partial(self.add, agent))
             if inline:
                 self.add_menu.addSeparator()
-        add = basics.button("Add an agent", self.add_menu, "add", "Add agent")
+        self.add_button = add = basics.button("Add an agent", self.add_menu, "add", "Add agent")
         self.error = basics.label(style="error", wrap=True)
         self._list = basics.column(gap=6)
         self._scroll = basics.scrolling(basics.column(self._list, basics.STRETCH))

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QGridLayout, QMenu, QWidget
 
 from banditlab.engine.results import Results
-from banditlab.experiment.document import PlotChoice
+from banditlab.experiment.views import PlotChoice
 from banditlab.gui.document import Document
 from banditlab.gui.plotting.panel import ChartPanel
 from banditlab.gui.widgets import basics
@@ -50,12 +50,8 @@ class PlotPanel(ChartPanel):
         self.agents.setVisible(PLOTS[plot].one_agent)
 
     def display(self, results: Results) -> None:
-        self._results, names = results, results.plan.agent_names
-        if names != [self.agents.itemText(i) for i in range(self.agents.count())]:
-            chosen = min(max(0, self.agents.currentIndex()), len(names) - 1)
-            self.agents.clear()
-            self.agents.addItems(names)
-            self.agents.setCurrentIndex(chosen)
+        self._results = results
+        basics.set_items(self.agents, results.plan.agent_names)
         if not self.isHidden():
             self.view.display(PLOTS[self.plot].describe(results, self.agents.currentIndex()))
 
@@ -73,6 +69,7 @@ class Dashboard(QWidget):
         grid.setSpacing(6)
         for place, panel in enumerate(self.panels):
             grid.addWidget(panel, *divmod(place, 2))
+            panel.enlarge.show()
             panel.enlarge_requested.connect(partial(self.toggle, panel))
         self.enlarge(None)
 
@@ -95,9 +92,6 @@ class Dashboard(QWidget):
             self.enlarge(None)
             for panel, choice in zip(self.panels, dashboard(self._results.experiment), strict=True):
                 panel.choose(choice.name, choice.log_x, choice.log_y)
-
-    def shown(self) -> list[ChartPanel]:
-        return [panel for panel in self.panels if not panel.isHidden()]
 
     def toggle(self, panel: PlotPanel) -> None:
         self.enlarge(None if panel is self.enlarged else panel)

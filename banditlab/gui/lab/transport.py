@@ -1,18 +1,16 @@
 """The bar with Run, Step, Reset, the speed and the experiment's size."""
 
 import math
-from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
 from banditlab.core.numerals import brief
-from banditlab.experiment.document import Experiment
 from banditlab.gui import theme
 from banditlab.gui.document import Document
+from banditlab.gui.lab.size_form import SizeForm
 from banditlab.gui.playback import FASTEST, Playback, steps_a_second
 from banditlab.gui.widgets import basics
 from banditlab.gui.widgets.entry import commit_typing
-from banditlab.gui.widgets.form import Form
 
 
 class Transport(QWidget):
@@ -25,17 +23,17 @@ class Transport(QWidget):
             "Back to step 0 (Ctrl+Shift+R)", playback.reset, "reset", "Reset"
         )
         self.speed = basics.slider("Speed", 0, FASTEST)
-        self.speed.setFixedWidth(140)
+        self.speed.setFixedWidth(110)
         self.speed.valueChanged.connect(self._set_speed)
         self._pace = basics.label(style="muted")
-        self.size_form = Form(Experiment.parameters(), self._resize, across=True)
-        self.size_form.error.setWordWrap(False)
-        self.size_form.error.setMinimumWidth(40)
+        self.size_form = SizeForm(document)
         controls = basics.row(self.run, self.step, self.reset, gap=4)
         speed = basics.row(basics.label("Speed"), self.speed, self._pace, gap=8)
-        line = basics.row(controls, speed, basics.STRETCH, self.size_form, gap=18)
+        line = basics.row(
+            controls, speed, basics.STRETCH, self.size_form.error, self.size_form, gap=14
+        )
         line.setStretch(2, 1)
-        self.setLayout(basics.column(line, basics.row(basics.STRETCH, self.size_form.error), gap=0))
+        self.setLayout(line)
         playback.updated.connect(self._follow)
         self.speed.setValue(playback.speed)
 
@@ -49,9 +47,6 @@ class Transport(QWidget):
     def _step(self) -> None:
         commit_typing()
         self._playback.step()
-
-    def _resize(self, values: dict[str, Any], gesture: object) -> None:
-        self._document.edit(self._document.experiment.but(**values), gesture)
 
     def _set_speed(self, speed: int) -> None:
         self._playback.set_speed(speed)
@@ -67,10 +62,4 @@ class Transport(QWidget):
         pace = steps_a_second(playback.speed, experiment.steps)
         unit = "step/s" if pace < 1.05 else "steps/s"
         self._pace.setText("flat out" if pace == math.inf else f"{brief(pace, 2)} {unit}")
-        self.size_form.display(dict(experiment))
-        metrics = self.fontMetrics()
-        self.run.setMinimumWidth(metrics.horizontalAdvance("Pause") + 60)
-        for key, field in self.size_form.fields.items():
-            field.setFixedWidth(
-                metrics.horizontalAdvance(f"{max(getattr(experiment, key), 10**5):,}") + 20
-            )
+        self.run.setMinimumWidth(self.fontMetrics().horizontalAdvance("Pause") + 56)

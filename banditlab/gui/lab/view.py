@@ -1,44 +1,126 @@
 """The Lab's layout."""
 
-from PySide6.QtCore import QSettings, Qt
-from PySide6.QtWidgets import QSplitter, QWidget
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
+from PySide6.QtCore import QSettings, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QInputDialog
+
+from banditlab.engine.results import Results
+from banditlab.experiment.views import Spotlight
+from banditlab.exports import tables
+from banditlab.exports.tables import Sheet
 from banditlab.gui.document import Document
 from banditlab.gui.lab.agents_panel import AgentsPanel
 from banditlab.gui.lab.bandit_panel import BanditPanel
-from banditlab.gui.lab.dashboard import Dashboard
+from banditlab.gui.lab.dashboard import Dashboard, PlotPanel
 from banditlab.gui.lab.scores import Scores
 from banditlab.gui.lab.transport import Transport
+from banditlab.gui.notes import Notes
 from banditlab.gui.playback import Playback
+from banditlab.gui.view import View
 from banditlab.gui.widgets import basics
+from banditlab.plots.curves import run_in_bar
 from banditlab.plots.lab import PLOTS
 
 
-class LabView(QWidget):
+class LabView(View):
+    run_chosen = Signal(object)  # a Spotlight
+
     def __init__(self, document: Document, playback: Playback) -> None:
-        super().__init__()
+        super().__init__(document)
         self._playback = playback
-        self.transport = Transport(document, playback)
+        self.toolbar = self.transport = Transport(document, playback)
         self.bandit = BanditPanel(document, playback)
         self.dashboard = Dashboard(document, playback.results)
         self.scores = Scores()
         self.agents = AgentsPanel(document)
-        middle = _splitter(Qt.Orientation.Vertical, (self.dashboard, 520), (self.scores, 115))
+        self.notes = Notes(document)
+        middle = basics.splitter(
+            "Plots and scores", (self.dashboard, 520), (self.scores, 115), across=False
+        )
+        side = basics.splitter(
+            "Agents and notes", (self.agents, 300), (self.notes, 340), across=False
+        )
         self._splitters = [
             middle,
-            _splitter(
-                Qt.Orientation.Horizontal, (self.bandit, 255), (middle, 810), (self.agents, 285)
-            ),
+            basics.splitter("Panels", (self.bandit, 255), (middle, 810), (side, 285)),
         ]
-        layout = basics.column(self.transport, self._splitters[1], gap=8)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.setLayout(basics.column(self._splitters[1]))
         playback.updated.connect(self._show_results)
+        playback.failed.connect(self.warned)
+        for panel in self.dashboard.panels:
+            panel.view.clicked.connect(partial(self._clicked, panel))
+
+    def showEvent(self, event: QShowEvent) -> None:
         self._show_results()
 
     def _show_results(self) -> None:
-        self.dashboard.display(self._playback.results)
-        self.scores.display(self._playback.results)
+        if self.isVisible():
+            self.dashboard.display(self._playback.results)
+            self.scores.display(self._playback.results)
+        self.changed.emit()
+
+    def _clicked(self, panel: PlotPanel, x: float, _: float) -> None:
+        if panel.plot == "final-regret" and (found := run_in_bar(self._playback.results, x)):
+            self.run_chosen.emit(Spotlight(agent=found[0] + 1, run=found[1] + 1))
+
+    def adopt(self, results: Results) -> None:
+        self.dashboard.display(results)
+        self.dashboard.show_documents_plots()
+
+    def saved_state(self) -> dict[str, Any]:
+        return {"plots": self.dashboard.choices()}
+
+    def sheets(self) -> dict[str, Callable[[], Sheet | None]]:
+        results = self._playback.results
+        if not results.agents:
+            return {}
+        return {
+            "Curves": partial(tables.curves, results),
+            "Final Scores": partial(tables.final_scores, results),
+            "One Run's Steps": partial(self._one_run, results),
+        }
+
+    def _one_run(self, results: Results) -> Sheet | None:
+        run, runs, accepted = 1, results.experiment.runs, True
+        if runs > 1:
+            run, accepted = QInputDialog.getInt(self, "BanditLab", "Which run?", 1, 1, runs)
+        return tables.one_run(results, run) if accepted else None
+
+    def run(self) -> None:
+        self._playback.run_or_pause()
+
+    def escape(self) -> None:
+        self.dashboard.enlarge(None)
+
+    def status(self) -> tuple[str, float | None]:
+        playback, results = self._playback, self._playback.results
+        steps, runs, done = (
+            results.experiment.steps,
+            results.experiment.runs,
+            results.clock / results.plan.end,
+        )
+        if playback.preparing:
+            return "Preparing the engine. This is slow only the first time…", 0
+        if results.finished:
+            return (
+                f"Finished {runs:,} run{'s' * (runs > 1)}. Change any setting to see its effect.",
+                None,
+            )
+        if not results.agents and not playback.busy:
+            return "Press Run to start.", None
+        state = "Running" if playback.running else "Recomputing" if playback.busy else "Paused"
+        if results.clock < steps:
+            first = results.plan.cohort_runs
+            among = f", in the first {first:,} of {runs:,} runs" if first < runs else ""
+            return f"{state}: step {results.clock:,} of {steps:,}{among}", done
+        return (
+            f"{state}: {results.plan.finished_runs(results.clock):,} of {runs:,} runs finished",
+            done,
+        )
 
     def save_layout(self, settings: QSettings) -> None:
         for place, splitter in enumerate(self._splitters):
@@ -51,19 +133,5 @@ class LabView(QWidget):
             splitter.restoreState(basics.stored_bytes(settings, f"lab/splitter{place}"))
         for place, panel in enumerate(self.dashboard.panels):
             plot = str(settings.value(f"lab/plot{place}"))
-            if (
-                plot in PLOTS
-                and plot != panel.plot
-                and PLOTS[plot].suits(self._playback.results.experiment)
-            ):
+            if plot in PLOTS and plot != panel.plot and PLOTS[plot].suits(self.document.experiment):
                 panel.choose(plot)
-
-
-def _splitter(orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:
-    """Extra room goes to the largest part."""
-    splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=6)
-    for place, (widget, size) in enumerate(parts):
-        splitter.addWidget(widget)
-        splitter.setStretchFactor(place, size == max(size for _, size in parts))
-    splitter.setSizes([size for _, size in parts])
-    return splitter

@@ -103,10 +103,9 @@ class ChartItem(pg.GraphicsObject):  # type: ignore[misc]
 
     def _band(self, painter: QPainter, line: Line) -> None:
         x, part = self._visible(line)
-        if line.margin is None or len(x) < 2:
+        if (edges := line.edges()) is None or len(x) < 2:
             return
-        margin = np.nan_to_num(line.margin[part])
-        top, bottom = self._y(line.y[part] + margin), self._y(line.y[part] - margin)
+        bottom, top = (self._y(edge[part]) for edge in edges)
         self._fill(painter, theme.ink(line.ink), 55, *thinning.thin_band(x, top, bottom))
 
     def _series(self, painter: QPainter, series: Series, phase: float) -> None:
@@ -191,7 +190,9 @@ class ChartItem(pg.GraphicsObject):  # type: ignore[misc]
     ) -> None:
         colour = theme.ink(line.ink)
         if line.dashed:
-            painter.setPen(QPen(colour, 1, Qt.PenStyle.DashLine))
+            painter.setPen(
+                QPen(colour, 1.6 * self._scale if line.label else 1, Qt.PenStyle.DashLine)
+            )
             painter.drawPolyline(_polygon(x, y))
             return
         # A curve that is mostly noise would be a blot at full width.
@@ -201,7 +202,10 @@ class ChartItem(pg.GraphicsObject):  # type: ignore[misc]
             painter.drawPolyline(_polygon(x, y))
         elif len(x) > 1:
             self._strokes(painter, QPen(colour, 1.7 * self._scale), x[:-1], y[:-1], x[1:], y[1:])
-        if len(x) == 1 or (isinstance(line.ink, int) and not line.named_at_end):
+        if line.marked:
+            places = list(zip(self._x(line.x), self._y(line.y), strict=True))
+            draw_markers(painter, line.ink, places, 3.5 * self._scale)
+        elif len(x) == 1 or (isinstance(line.ink, int) and not line.named_at_end):
             spacing = MARKER_SPACING * self._scale
             spots = np.arange(self._frame.left() + spacing * (phase + 0.3), x[-1], spacing)
             spots = np.append(spots[spots > x[0]], x[-1])

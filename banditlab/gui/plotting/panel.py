@@ -32,6 +32,7 @@ class ChartPanel(basics.Card):
         self.enlarge = basics.button(
             "Enlarge or restore the plot", self.enlarge_requested.emit, "enlarge"
         )
+        self.enlarge.hide()  # until someone listens
         options = basics.button("Plot options", menu, "more")
         self._legend = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True, indent=6)
         self._legend.hide()
@@ -44,6 +45,16 @@ class ChartPanel(basics.Card):
         view.reframed.connect(self._follow_framing)
         menu.aboutToShow.connect(self._follow_framing)
         self._follow_framing()
+
+    @classmethod
+    def titled(cls, *more: QWidget) -> "ChartPanel":
+        """A panel that is headed by its chart's own title."""
+        title = basics.label(style="heading")
+        title.setIndent(6)
+        title.setMinimumWidth(40)
+        panel = ChartPanel(title, *more)
+        panel.view.displayed.connect(lambda: title.setText(panel.view.chart.title))
+        return panel
 
     def set_enlarged(self, enlarged: bool) -> None:
         self.enlarge.setIcon(theme.icon("shrink" if enlarged else "enlarge"))

@@ -163,6 +163,26 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         axis.setLabel(html.escape(label), color=colours.muted)
         axis.setTicks([[(_on_axis(value, log), text) for value, text in ticks]])
 
+    def point_near(self, x: float, y: float) -> float | None:
+        """The x of a line's point within a few pixels of a place."""
+
+        def pixels(*place: float) -> QPointF:
+            logs = self.framing.log_x, self.framing.log_y
+            on_axes = [
+                _on_axis(max(v, 1e-300) if log else v, log)
+                for v, log in zip(place, logs, strict=True)
+            ]
+            return QPointF(self.box.mapViewToScene(QPointF(on_axes[0], on_axes[1])))
+
+        points = [
+            point for series in self.chart.series for point in zip(series.x, series.y, strict=True)
+        ]
+        distances = [
+            ((pixels(*point) - pixels(x, y)).manhattanLength(), float(point[0])) for point in points
+        ]
+        distance, nearest = min(distances, default=(math.inf, 0.0))
+        return nearest if distance < 16 else None
+
     def _data_at(self, pixel: QPoint) -> tuple[float, float] | None:
         if not self.box.sceneBoundingRect().contains(QPointF(pixel)):
             return None

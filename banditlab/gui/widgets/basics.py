@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QSizePolicy,
     QSlider,
+    QSplitter,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -190,6 +191,26 @@ def chooser(name: str, choices: dict[str, str], chosen: Callable[[str], object])
     box.activated.connect(lambda: chosen(box.currentData()))
     _scroll_safe(box, name)
     return box
+
+
+def set_items(box: QComboBox, items: list[str], chosen: int | None = None) -> None:
+    """By default, the place of the choice is kept."""
+    chosen = box.currentIndex() if chosen is None else chosen
+    if items != [box.itemText(index) for index in range(box.count())]:
+        box.clear()
+        box.addItems(items)
+    box.setCurrentIndex(min(max(0, chosen), len(items) - 1))
+
+
+def splitter(name: str, *parts: tuple[QWidget, int], across: bool = True) -> QSplitter:
+    """Widgets with their sizes. Extra room goes to the largest."""
+    orientation = Qt.Orientation.Horizontal if across else Qt.Orientation.Vertical
+    result = named(QSplitter(orientation, childrenCollapsible=False, handleWidth=6), name)
+    for place, (widget, size) in enumerate(parts):
+        result.addWidget(widget)
+        result.setStretchFactor(place, size == max(size for _, size in parts))
+    result.setSizes([size for _, size in parts])
+    return result
 
 
 def select(box: QComboBox, value: object) -> None:

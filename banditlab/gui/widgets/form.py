@@ -58,6 +58,7 @@ class Form(QWidget):
         if not across:
             grid.setColumnStretch(1, 1)
             grid.addWidget(self.error, 1, 0, 1, 2)
+        self.error.setWordWrap(not across)
         self.error.hide()
 
     def display(self, values: Mapping[str, Any], unused: Collection[str] = ()) -> None:

@@ -63,6 +63,7 @@ class Table(QTableView):
         self.verticalHeader().hide()
         self.verticalHeader().setMinimumSectionSize(10)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.horizontalHeader().setHighlightSections(False)
 
     def display(
@@ -80,6 +81,13 @@ class Table(QTableView):
             rows.endResetModel()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         self.viewport().update()
+
+    def fit_numbers(self, widest: str) -> None:
+        """Give the first column all the room that the others do not need."""
+        header = self.horizontalHeader()
+        for column in range(1, header.count()):
+            header.setSectionResizeMode(column, QHeaderView.ResizeMode.Fixed)
+            header.resizeSection(column, self.fontMetrics().horizontalAdvance(widest) + 14)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not event.matches(QKeySequence.StandardKey.Copy):

@@ -1,0 +1,46 @@
+"""A script: arms pulled in a given order, as in a worked example or a game played by hand."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from banditlab.agents.base import Estimator, Rule
+from banditlab.agents.choosing import score_the_choice
+from banditlab.agents.mind import Mind
+from banditlab.core.kernel import after
+from banditlab.core.problem import MAX_ARMS, Problem
+from banditlab.core.spec import Whole, param
+
+
+def choose(mind: Mind, t: int) -> None:
+    length, script = int(mind.settings[0]), after(mind.settings, 1)
+    for run in range(mind.runs):
+        mind.arm[run] = int(script[(t - 1) % length]) - 1
+    score_the_choice(mind)
+
+
+class Scripted(Estimator):
+    title = "Script"
+    idea = "Pulls the arms in the order that you list, over and over."
+    citation = "Sutton and Barto (2018), exercise 2.2"
+    regret_rate = "linear in T"
+
+    kind: Literal["script"] = "script"
+    pulls: Annotated[
+        tuple[Annotated[Whole, Field(ge=1, le=MAX_ARMS)], ...],
+        Field(min_length=1, max_length=10_000),
+    ] = param(label="arms", help="Arm numbers, counted from 1 and separated by spaces.")
+
+    def formula(self, problem: Problem) -> str:
+        return "these arms in turn"
+
+    def objection(self, problem: Problem) -> str | None:
+        if max(self.pulls) > problem.arms:
+            return f"There is no arm {max(self.pulls)}. A script of 1 to {problem.arms} works."
+        return None
+
+    def unused(self, problem: Problem) -> set[str]:
+        return super().unused(problem) | {"ties"}
+
+    def rule(self, problem: Problem) -> Rule:
+        return Rule(choose, settings=[len(self.pulls), *self.pulls], score="Chance", by_chance=True)

@@ -1,0 +1,1 @@
+"""Reasoning about results: comparisons, theory, and explanations of decisions."""

@@ -1,0 +1,78 @@
+"""One step of one run, with everything that explains it."""
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from banditlab.analysis import narration
+from banditlab.core.kernel import FloatArray
+from banditlab.core.progress import Progress, unwatched
+from banditlab.engine.plan import Plan
+from banditlab.experiment.document import Experiment
+from banditlab.experiment.views import Spotlight
+
+if TYPE_CHECKING:
+    from banditlab.engine.replay import Decision, Replay, Tally
+
+
+def within(spot: Spotlight, experiment: Experiment) -> Spotlight:
+    """The nearest spotlight that the experiment has."""
+    fork = spot.fork
+    fits = fork and fork.step <= experiment.steps and fork.arm <= experiment.bandit.arm_count()
+    agent, run = min(spot.agent, len(experiment.agents)), min(spot.run, experiment.runs)
+    return Spotlight(
+        agent=agent, run=run, step=min(spot.step, experiment.steps), fork=fork if fits else None
+    )
+
+
+class Moment(NamedTuple):
+    spot: Spotlight
+    plan: Plan
+    replay: "Replay"  # the forked one, if there is a fork
+    futures: list[tuple[FloatArray, FloatArray]]  # the regret curve as it was, then the fork's
+    decision: "Decision"
+    entry: Any  # of the log
+    tally: "Tally"
+
+    def sentences(self) -> tuple[str, str]:
+        """What comes before the agent's reason, and what after it."""
+        experiment, decision, entry = self.plan.experiment, self.decision, self.entry
+        bandit, opening = experiment.bandit, ""
+        if self.plan.problem.contexts > 1:
+            opening = f"The context was {bandit.context_names()[decision.context]}."
+        elif len(decision.x):
+            shown = [*map(narration.number, decision.x[:8]), *["…"] * (len(decision.x) > 8)]
+            opening = f"x = ({', '.join(shown)})."
+        if decision.step <= experiment.feedback.opening:
+            opening += " This is the uniform opening."
+        name, forced = bandit.arm_names()[entry["arm"]], entry["arm"] != decision.arm
+        update = narration.update_sentence(
+            entry, decision.step, self.replay.agent, experiment.feedback
+        )
+        paid = f"{name} paid {narration.reward_text(entry['reward'])}."
+        paid = f"Forced instead: {paid}" if forced else paid
+        return opening, f"{paid}  {update}"
+
+
+class Inspector:
+    """Keeps the runs last looked at, so that moving along one costs almost nothing."""
+
+    def __init__(self) -> None:
+        self._replays: dict[object, tuple[Replay, tuple[FloatArray, FloatArray]]] = {}
+
+    def look(self, plan: Plan, spot: Spotlight, progress: Progress = unwatched) -> Moment:
+        from banditlab.engine.replay import Replay
+
+        agent = spot.agent - 1
+        plan.check_agents([agent])
+        replays = {}
+        for fork in dict.fromkeys([None, spot.fork]):
+            key = plan.fingerprints[agent], spot.run, fork
+            if key not in self._replays:
+                replay = Replay(
+                    plan, agent, spot.run - 1, {fork.step: fork.arm - 1} if fork else {}
+                )
+                self._replays[key] = replay, replay.regret_curve(progress)
+            replays[key] = self._replays[key]
+        self._replays = dict[object, Any](replays.items())
+        replay, futures = replays[key][0], [curve for _, curve in replays.values()]
+        decision, entry = replay.decision(spot.step), replay.log(spot.step, spot.step)[0]
+        return Moment(spot, plan, replay, futures, decision, entry, replay.tally(spot.step))

@@ -1,0 +1,69 @@
+"""An experiment's curves, from pieces that ran anywhere. Bit for bit what one machine gives."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from banditlab.core.kernel import IntArray
+from banditlab.core.progress import Progress
+from banditlab.engine import compiler
+from banditlab.engine.cohort import Cohort
+from banditlab.engine.job import new_records, surveyed
+from banditlab.engine.plan import Plan
+from banditlab.engine.pool import Pool
+from banditlab.engine.recording import merge
+from banditlab.engine.results import Outcome, Results
+from banditlab.experiment.document import Experiment
+
+
+def _piece(
+    plan: Plan, agent: int, runs: range, check: Callable[[], None]
+) -> tuple[Outcome, IntArray]:
+    """An outcome that still has each block's own moments, and the runs that each block counts."""
+    cohort, records = Cohort(plan, plan.experiment.agents[agent], runs, plan.block_runs), []
+    while cohort.step < plan.experiment.steps:
+        check()
+        until = cohort.reach(plan.experiment.steps)
+        records += new_records(
+            cohort, plan.checkpoints[plan.rows(cohort.step) : plan.rows(until)], 1
+        )
+        cohort.tasks(until, records[-1:])[0]()
+        cohort.check()
+    moments = np.concatenate([record.moments for record in records], axis=1)
+    pooled = np.concatenate([record.pooled_pulls for record in records])
+    trails = np.concatenate([record.trails for record in records])
+    return surveyed(
+        cohort, plan.end, moments, pooled, records[0].watched, trails
+    ), cohort.state.counted
+
+
+def run_in_pieces(experiment: Experiment, pool: Pool, progress: Progress) -> Results:
+    plan, outcomes = Plan(experiment), []
+    plan.check_agents()
+    work = list(product(range(len(experiment.agents)), plan.pieces(pool.width)))
+    done = 0.0
+    pieces = pool.in_order((partial(_piece, plan, *each) for each in work), lambda: progress(done))
+    for _ in experiment.agents:
+        whole, totals = None, []
+        for runs in plan.pieces(pool.width):
+            piece, counted = next(pieces)
+            if whole is None:
+                sums: dict[str, Any] = {
+                    "pulls": 0 * piece.pulls,
+                    "pooled_pulls": 0 * piece.pooled_pulls,
+                }
+                whole = replace(piece, moments=np.zeros(piece.moments.shape[1:]), **sums)
+            compiler.call(
+                merge, whole.moments, runs.start, np.array(piece.moments), np.array(counted)
+            )
+            whole.pulls[:] += piece.pulls
+            whole.pooled_pulls[:] += piece.pooled_pulls
+            totals.append(piece.totals)
+            progress(done := done + 1 / len(work))
+        assert whole is not None
+        outcomes.append(replace(whole, totals=np.hstack(totals)))
+    return Results(plan, tuple(outcomes))

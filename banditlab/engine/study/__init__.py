@@ -1,0 +1,1 @@
+"""Studies: one experiment run again over a grid of settings."""

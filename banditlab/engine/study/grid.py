@@ -1,0 +1,122 @@
+"""A study's points, each an ordinary experiment."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
+from itertools import product
+
+from pydantic import ValidationError
+
+from banditlab.core.progress import Progress, unwatched
+from banditlab.core.spec import suggestion
+from banditlab.engine.results import available_metrics
+from banditlab.experiment import errors
+from banditlab.experiment.document import Experiment
+from banditlab.experiment.errors import InputError
+from banditlab.experiment.knobs import Knob, agent_of, knobs, turned
+
+Place = tuple[int, ...]  # an index along each axis
+
+
+@dataclass(frozen=True, eq=False)
+class Point:
+    values: tuple[float, ...]
+    experiment: Experiment
+    agents: tuple[int, ...]  # those that take part
+    skipped_steps: int  # at the start of each run, before scoring begins
+
+    @cached_property
+    def fingerprints(self) -> list[str]:
+        every = self.experiment.fingerprints()
+        return [f"{every[agent]} {self.skipped_steps}" for agent in self.agents]
+
+    @cached_property
+    def key(self) -> str:
+        """Equal keys, equal scores."""
+        return sha256(repr((self.agents, self.fingerprints)).encode()).hexdigest()[:24]
+
+
+class Grid:
+    def __init__(self, experiment: Experiment, progress: Progress = unwatched) -> None:
+        """Raises InputError for a setting or a value that the experiment cannot take."""
+        assert experiment.study is not None
+        self.experiment, self.study = experiment, experiment.study
+        self.knobs: dict[str, Knob] = knobs(experiment, every_arm=True)
+        if self.study.score not in available_metrics(experiment):
+            raise InputError("study.score: no one arm is the best on a linear bandit.")
+        self.axes = [self._axis(index) for index in range(len(self.study.sweeps))]
+        swept = [target.setting for sweep in self.study.sweeps for target in sweep.targets]
+        if len(set(swept)) < len(swept):
+            raise InputError("study.sweeps: the same setting is swept twice.")
+        base = experiment.but(study=None, hindsight=False)
+        self.points: dict[Place, Point] = {}
+        for place in product(*(range(len(axis)) for axis in self.axes)):
+            progress(0)
+            if (point := self._point(base, place)).agents:
+                self.points[place] = point
+        if not self.points:
+            raise InputError("study.sweeps: no agent can take any of these values.")
+
+    def _axis(self, index: int) -> list[float]:
+        sweep = self.study.sweeps[index]
+        for number, target in enumerate(sweep.targets):
+            if target.setting not in self.knobs:
+                place, hint = (
+                    f"study.sweeps[{index}].targets[{number}]",
+                    suggestion(target.setting, list(self.knobs)[:200]),
+                )
+                raise InputError(
+                    f'{place}: "{target.setting}" is not a numeric setting here. {hint}'
+                )
+        if any(self.knobs[target.setting].parameter.type is int for target in sweep.targets):
+            return sorted({float(round(value)) for value in sweep.numbers()})
+        return sweep.numbers()
+
+    def _point(self, experiment: Experiment, place: Place) -> Point:
+        values = tuple(axis[index] for axis, index in zip(self.axes, place, strict=True))
+        absent = set()
+        for index, (sweep, value) in enumerate(zip(self.study.sweeps, values, strict=True)):
+            for target in sweep.targets:
+                agent, (low, high) = agent_of(target.setting), target.within or (value, value)
+                if agent is not None and not low <= value <= high:
+                    absent.add(agent)
+                    continue
+                try:
+                    experiment = turned(experiment, target.setting, value)
+                except ValidationError as error:
+                    # On a shared axis, each agent covers the part that its parameter can.
+                    if agent is None or len(sweep.targets) == 1:
+                        cause = errors.cause(errors.mistakes(error)[0])
+                        setting = f"{self.knobs[target.setting].label} = {value:g}"
+                        cause = f"at {setting}, {errors.blamed_key(error)} {cause}"
+                        raise InputError(f"study.sweeps[{index}]: {cause}") from None
+                    absent.add(agent)
+        for agent, objection in experiment.objections().items():
+            if agent not in absent:
+                where = ", ".join(f"{value:g}" for value in values)
+                raise InputError(
+                    f"agents[{agent}]: cannot run at {where} in the study. {objection}"
+                )
+        agents = tuple(index for index in range(len(experiment.agents)) if index not in absent)
+        skipped = experiment.steps - max(1, round(self.study.last * experiment.steps))
+        return Point(values, experiment, agents, skipped)
+
+    def axis_label(self, index: int) -> str:
+        found = [self.knobs[target.setting] for target in self.study.sweeps[index].targets]
+        return (
+            found[0].label
+            if len(found) == 1
+            else ", ".join(dict.fromkeys(k.parameter.label for k in found))
+        )
+
+    def agent_names(self) -> list[str]:
+        """Without the values that the study replaces."""
+        names = self.experiment.agent_names()
+        swept = [target.setting for sweep in self.study.sweeps for target in sweep.targets]
+        for index, agent in enumerate(self.experiment.agents):
+            own = [setting for setting in swept if agent_of(setting) == index]
+            if own and not agent.name:
+                kept = agent.details(self.experiment.problem(), {s.split(".", 1)[1] for s in own})
+                varied = " and ".join(self.knobs[setting].parameter.label for setting in own)
+                names[index] = f"{agent.title} ({', '.join([*kept, f'by {varied}'])})"
+        return names

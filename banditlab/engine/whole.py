@@ -1,0 +1,37 @@
+"""Runs all that a document asks for: its experiment and, if it has one, its study."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from banditlab.core.progress import Progress
+from banditlab.engine import pool
+from banditlab.engine.remote import run_in_pieces
+from banditlab.engine.results import Results
+from banditlab.engine.simulation import Simulation
+from banditlab.engine.study.grid import Grid
+from banditlab.engine.study.runner import run_study
+from banditlab.engine.study.scores import StudyResults
+
+
+def run_stages(
+    start: Results, workers: int | None, scheduler: str | None, progress: Progress
+) -> Iterator[Results]:
+    """The results after each stage, carrying on from `start`. The last are complete."""
+    experiment = start.experiment
+    study = start.study or (StudyResults(Grid(experiment), {}) if experiment.study else None)
+    if study is None and scheduler is None:
+        yield Simulation(start, workers).finish(progress)
+        return
+    share = 1 / (1 + len(study.grid.points)) if study else 1.0
+    with pool.threads(workers) if scheduler is None else pool.cluster(scheduler) as where:
+        if scheduler is None or start.finished:
+            results = Simulation(start, workers).finish(lambda done: progress(share * done))
+        else:
+            results = run_in_pieces(experiment, where, lambda done: progress(share * done))
+        yield replace(results, study=study)
+        for found in (
+            run_study(study, where, lambda done: progress(share + (1 - share) * done))
+            if study
+            else ()
+        ):
+            yield replace(results, study=found)

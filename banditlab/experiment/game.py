@@ -1,0 +1,32 @@
+"""A game played by hand."""
+
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from banditlab.bandits import AnyBandit
+from banditlab.core.spec import FieldError, Spec, Whole, param
+
+MAX_GAME_ARMS = 30
+
+
+class Game(Spec):
+    """It keeps its own bandit, so that later edits in the Lab cannot rewrite what was played."""
+
+    bandit: Annotated[AnyBandit, Field(discriminator="kind")]
+    seed: Annotated[Whole, Field(ge=0, lt=2**63)]
+    rounds: Whole = param(30, label="Rounds", help="How many pulls a game lasts.", ge=1, le=1000)
+    pulls: tuple[Annotated[Whole, Field(ge=1)], ...] = ()  # arms, counted from 1
+
+    @property
+    def over(self) -> bool:
+        return len(self.pulls) == self.rounds
+
+    @model_validator(mode="after")
+    def _playable(self) -> Self:
+        arms = self.bandit.arm_count()
+        if arms > MAX_GAME_ARMS:
+            raise FieldError(f"A game has at most {MAX_GAME_ARMS} arms, not {arms:,}.", "bandit")
+        if len(self.pulls) > self.rounds or max(self.pulls, default=1) > arms:
+            raise FieldError(f"may hold {self.rounds} pulls of arms 1 to {arms}.", "pulls")
+        return self

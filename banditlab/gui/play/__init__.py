@@ -1,0 +1,1 @@
+"""The Play view: the user pulls the arms, with the truth hidden."""

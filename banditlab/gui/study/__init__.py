@@ -1,0 +1,1 @@
+"""The Study view: a score against one or two settings."""

@@ -1,0 +1,237 @@
+"""The Study view's layout, and running a study live."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from pydantic import ValidationError
+from PySide6.QtCore import Signal
+
+from banditlab.core.kernel import FloatArray
+from banditlab.core.progress import Progress
+from banditlab.engine.results import Results
+from banditlab.engine.study.grid import Grid, Place
+from banditlab.engine.study.scores import StudyResults
+from banditlab.experiment.document import Experiment
+from banditlab.experiment.errors import InputError
+from banditlab.experiment.knobs import knobs
+from banditlab.experiment.study import MAX_POINTS, Study, Sweep
+from banditlab.exports.tables import Sheet, study_points
+from banditlab.gui import theme
+from banditlab.gui.document import Document
+from banditlab.gui.lab.agents_panel import AgentsPanel
+from banditlab.gui.lab.size_form import SizeForm
+from banditlab.gui.notes import Notes
+from banditlab.gui.plotting.panel import ChartPanel
+from banditlab.gui.study.sweep_editor import SweepEditor
+from banditlab.gui.view import View
+from banditlab.gui.widgets import basics
+from banditlab.gui.widgets.form import Form, in_words
+from banditlab.gui.widgets.table import Table
+from banditlab.plots import study as plots
+
+INVITATION = (
+    "A study repeats the Lab's experiment for each value of a setting. Add one at the left."
+)
+
+
+class StudyView(View):
+    point_opened = Signal(object)  # its experiment
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.results: StudyResults | None = None
+        self._latest: tuple[Experiment, StudyResults] | None = None  # written by the working thread
+        self._remembered: dict[str, FloatArray] = {}
+        self._live = False  # whether edits run it again
+        self._asked: Experiment | None = None
+        self.go = basics.button(
+            "Run or stop the study (Ctrl+R)", self.run, "run", "Run study", "primary"
+        )
+        self.size_form = SizeForm(document)
+        self.toolbar.setLayout(
+            basics.row(self.go, basics.STRETCH, self.size_form.error, self.size_form, gap=12)
+        )
+        self.sweeps = [
+            SweepEditor(title, partial(self._set_sweep, i))
+            for i, title in enumerate(("Across", "Up, for a heat map"))
+        ]
+        self.scoring = Form(Study.parameters(), self._set_scoring)
+        self._scoring_card = basics.Card(basics.column(self.scoring, margin=8))
+        self.which = basics.chooser("What the map shows", {}, lambda _: self._draw())
+        self.which.setMinimumContentsLength(20)
+        self.panel = ChartPanel.titled(self.which)
+        self.panel.view.clicked.connect(self._open_nearest)
+        self.table = Table("The study's points")
+        self.table.activated.connect(
+            lambda index: (
+                self._open(list(self.results.grid.points)[index.row()]) if self.results else None
+            )
+        )
+        self.notes = Notes(document)
+        setup = basics.scrolling(
+            basics.column(*self.sweeps, self._scoring_card, basics.STRETCH, gap=6)
+        )
+        setup.setMinimumWidth(230)
+        middle = basics.splitter(
+            "Plot and table",
+            (self.panel, 470),
+            (basics.Card(basics.column(self.table, margin=4)), 170),
+            across=False,
+        )
+        side = basics.splitter(
+            "Agents and notes", (AgentsPanel(document), 300), (self.notes, 340), across=False
+        )
+        self.setLayout(
+            basics.column(basics.splitter("Panels", (setup, 255), (middle, 810), (side, 285)))
+        )
+        self.work.changed.connect(self._follow_work)
+
+    def adopt(self, results: Results) -> None:
+        self.work.cancel()
+        self.results, self._asked = results.study, None
+        self._live = bool(results.study and results.study.finished)
+
+    def saved_results(self) -> StudyResults | None:
+        """The finished points that belong to the document as it now stands."""
+        experiment = self.document.experiment
+        if self.results and experiment.study:
+            with suppress(InputError):
+                return StudyResults(Grid(experiment), self.results.found)
+        return None
+
+    def refresh(self) -> None:
+        experiment, study = self.document.experiment, self.document.experiment.study
+        sweeps, found = study.sweeps if study else (), knobs(experiment)
+        taken = {target.setting for sweep in sweeps for target in sweep.targets}
+        for editor, sweep in zip(self.sweeps, [*sweeps, None, None], strict=False):
+            editor.display(sweep, found, taken)
+        for widget in self.sweeps[1], self._scoring_card:
+            widget.setVisible(bool(study))
+        if study:
+            self.scoring.display(dict(study), ["last"] * (study.score == "best_arm_found"))
+        if experiment is not self._asked:
+            self._start()
+
+    def run(self) -> None:
+        if self.work.busy:
+            return self.escape()
+        if self.document.experiment.study is None:
+            self.sweeps[0].start.click()
+        self._live = True
+        return self._start()
+
+    def escape(self) -> None:
+        self._live = False
+        self.work.cancel()
+
+    def _start(self) -> None:
+        self._asked = experiment = self.document.experiment
+        known, live = self.results.found if self.results else {}, self._live
+
+        def job(progress: Progress) -> None:
+            from banditlab.engine import pool
+            from banditlab.engine.study.runner import run_study
+
+            grid = Grid(experiment, progress)
+            keys = {point.key for point in grid.points.values()}
+            recent = dict([*known.items()][-MAX_POINTS:]) | {
+                key: known[key] for key in keys & known.keys()
+            }
+            self._latest = experiment, StudyResults(grid, recent)
+            with pool.threads(None) as threads:
+                for results in (
+                    run_study(self._latest[1], threads, progress, self._remembered) if live else ()
+                ):
+                    self._latest = experiment, results
+
+        if experiment.study:
+            self.work.start(job, lambda _: None)
+        else:
+            self.work.cancel()
+        self._draw()
+
+    def _follow_work(self) -> None:
+        self.go.setText("Stop" if self.work.busy else "Run study")
+        self.go.setIcon(theme.icon("pause" if self.work.busy else "run", "#FFFFFF"))
+        if (latest := self._latest) and latest[0] is self._asked and latest[1] is not self.results:
+            self.results = latest[1]
+            self._draw()
+
+    @property
+    def _current(self) -> StudyResults | None:
+        """The results, unless they belong to other settings."""
+        return (
+            self.results
+            if self.results and self.results.grid.experiment is self.document.experiment
+            else None
+        )
+
+    def _draw(self) -> None:
+        results, view = self._current, self.panel.view
+        self.which.setVisible(bool(results and len(results.grid.axes) == 2))
+        if results is None:
+            message = "" if self.document.experiment.study else INVITATION
+            view.display(replace(view.chart, series=(), grids=(), message=message or " "))
+            self.table.display([], 0, lambda _: [])
+            return
+        basics.set_items(self.which, ["Who wins where", *results.grid.agent_names()])
+        chart = plots.study_chart(
+            results, self.which.currentIndex() - 1 if self.which.currentIndex() else None
+        )
+        new_axis = chart.x != view.chart.x
+        view.display(chart)
+        if new_axis:
+            view.reframe(replace(view.framing, log_x=plots.is_logarithmic(results)).fitted(chart))
+        self.table.display(*plots.study_table(results))
+
+    def _set_sweep(self, index: int, sweep: Sweep | None) -> None:
+        experiment = self.document.experiment
+        sweeps = list(experiment.study.sweeps if experiment.study else ())
+        sweeps[index : index + 1] = [sweep] if sweep else []
+        study = {**dict(experiment.study or {}), "sweeps": sweeps} if sweeps else None
+        try:
+            self.document.edit(experiment.but(study=study))
+        except ValidationError as error:
+            self.refresh()
+            self.warned.emit(in_words(error, "A study"))
+
+    def _set_scoring(self, values: dict[str, Any], gesture: object) -> None:
+        experiment = self.document.experiment
+        self.document.edit(
+            experiment.but(study={**dict(experiment.study or {}), **values}), gesture
+        )
+
+    def _open_nearest(self, x: float, y: float) -> None:
+        if not (results := self._current):
+            return
+        if len(results.grid.axes) == 2:
+            self._open((round(x), round(y)))
+        elif (index := self.panel.view.point_near(x, y)) is not None:
+            self._open((results.grid.axes[0].index(index),))
+
+    def _open(self, place: Place) -> None:
+        if (results := self._current) and (point := results.grid.points.get(place)):
+            self.point_opened.emit(point.experiment.but(study=results.grid.study))
+
+    def sheets(self) -> dict[str, Callable[[], Sheet | None]]:
+        results = self._current
+        return (
+            {"The Study's Points": partial(study_points, results)}
+            if results and results.done
+            else {}
+        )
+
+    def status(self) -> tuple[str, float | None]:
+        if not (results := self._current):
+            return super().status()
+        done, total = results.done, len(results.grid.points)
+        if self.work.busy:
+            return f"Running: {done:,} of {total:,} points", done / total
+        return (
+            "Click a point to open it in the Lab."
+            if done == total
+            else f"{done:,} of {total:,} points are done. Press Run study."
+        ), None

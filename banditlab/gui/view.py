@@ -1,0 +1,68 @@
+"""What the window needs from each of its views."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from banditlab.engine.results import Results
+from banditlab.exports.tables import Sheet
+from banditlab.gui.document import Document
+from banditlab.gui.plotting.panel import ChartPanel
+from banditlab.gui.widgets.background import Background
+
+
+class View(QWidget):
+    changed = Signal()  # its status, or what can be done in it
+    warned = Signal(str)
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+        self.toolbar = QWidget()
+        self.work = Background(self)
+        self.work.changed.connect(self.changed)
+        self.work.failed.connect(self.warned)
+        document.changed.connect(self._refresh_if_seen)
+
+    def refresh(self) -> None:
+        """Catch up with the document. A hidden view does so when it is next shown."""
+
+    def adopt(self, results: Results) -> None:
+        """Another document has been opened."""
+
+    def saved_state(self) -> dict[str, Any]:
+        """Keys of the document that bring back what it shows."""
+        return {}
+
+    def panels(self) -> list[ChartPanel]:
+        return [panel for panel in self.findChildren(ChartPanel) if panel.isVisibleTo(self)]
+
+    def sheets(self) -> dict[str, Callable[[], Sheet | None]]:
+        """The tables that can be exported now, by name."""
+        return {}
+
+    def status(self) -> tuple[str, float | None]:
+        """A line of text, and the share done of any work under way."""
+        return (
+            ("Working… (Esc cancels)", self.work.share) if self.work.busy else (self.hint(), None)
+        )
+
+    def hint(self) -> str:
+        return ""
+
+    def run(self) -> None:
+        """What Ctrl+R does."""
+
+    def escape(self) -> None:
+        self.work.cancel()
+
+    def _refresh_if_seen(self) -> None:
+        if self.isVisible():
+            self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            self.refresh()

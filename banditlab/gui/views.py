@@ -1,0 +1,145 @@
+"""The views, behind a row of tabs. Each but the Lab is built when it is first wanted."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, cast
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QTabBar, QWidget
+
+from banditlab.engine.results import Results
+from banditlab.experiment.document import Experiment
+from banditlab.experiment.views import Spotlight, ViewName
+from banditlab.gui.document import Document
+from banditlab.gui.lab.view import LabView
+from banditlab.gui.playback import Playback
+from banditlab.gui.view import View
+from banditlab.gui.widgets import basics
+from banditlab.gui.widgets.entry import commit_typing
+
+if TYPE_CHECKING:
+    from banditlab.gui.study.view import StudyView
+    from banditlab.gui.why.view import WhyView
+
+TITLES: dict[ViewName, tuple[str, str]] = {
+    "lab": ("Lab", "Race agents over thousands of runs"),
+    "why": ("Why?", "Open any one decision"),
+    "play": ("Play", "Pull the arms yourself"),
+    "study": ("Study", "A score against a setting"),
+    "data": ("Data", "Analyse a log of real pulls"),
+}
+
+
+class Views(QWidget):
+    changed = Signal()
+    built = Signal(object)
+
+    def __init__(self, document: Document, playback: Playback) -> None:
+        super().__init__()
+        self._document, self._playback = document, playback
+        self._opened = playback.results
+        self.by_name: dict[ViewName, View] = {}
+        self.tabs = basics.named(
+            QTabBar(drawBase=False, expanding=False, usesScrollButtons=False), "Views", "views"
+        )
+        for place, (title, about) in enumerate(TITLES.values()):
+            self.tabs.addTab(title)
+            self.tabs.setTabToolTip(place, f"{about} (Ctrl+{place + 1})")
+        self.banner = basics.Banner()
+        self._top, self._body = basics.row(self.tabs, gap=14), basics.column()
+        self.setLayout(basics.column(self._top, self.banner, self._body, gap=6))
+        self.lab = LabView(document, playback)
+        self.lab.run_chosen.connect(self._inspect)
+        self._add("lab", self.lab)
+        document.changing.connect(self.banner.hide)
+        self.tabs.currentChanged.connect(self._switch)
+        self._switch()
+
+    @property
+    def name(self) -> ViewName:
+        return list(TITLES)[self.tabs.currentIndex()]
+
+    @property
+    def current(self) -> View:
+        return self.get(self.name)
+
+    @property
+    def why(self) -> "WhyView":
+        return cast("WhyView", self.get("why"))
+
+    @property
+    def study(self) -> "StudyView":
+        return cast("StudyView", self.get("study"))
+
+    def go(self, name: ViewName) -> None:
+        self.tabs.setCurrentIndex(list(TITLES).index(name))
+
+    def get(self, name: ViewName) -> View:
+        if name not in self.by_name:
+            view = self._build(name)
+            view.adopt(self._opened)
+            self._add(name, view)
+        return self.by_name[name]
+
+    def _build(self, name: ViewName) -> View:
+        if name == "why":
+            from banditlab.gui.why.view import WhyView
+
+            return WhyView(self._document, self._playback)
+        if name == "play":
+            from banditlab.gui.play.view import PlayView
+
+            return PlayView(self._document)
+        from banditlab.gui.study.view import StudyView
+
+        view = StudyView(self._document)
+        view.point_opened.connect(self._run_in_lab)
+        return view
+
+    def _add(self, name: ViewName, view: View) -> None:
+        self.by_name[name] = view
+        for layout, widget in (self._top, view.toolbar), (self._body, view):
+            widget.hide()
+            layout.addWidget(widget, 1)
+        view.changed.connect(self.changed)
+        view.warned.connect(self.banner.say)
+        self.built.emit(view)
+
+    def _switch(self) -> None:
+        commit_typing()
+        self.banner.hide()
+        current = self.current
+        for view in sorted(self.by_name.values(), key=lambda view: view is current):
+            view.toolbar.setVisible(view is current)
+            view.setVisible(view is current)
+        current.setFocus()
+        self.changed.emit()
+
+    def adopt(self, results: Results) -> None:
+        self._opened = results
+        for view in self.by_name.values():
+            view.adopt(results)
+
+    def as_seen(self) -> Results:
+        """The results to save, under a document that reopens on what is being looked at."""
+        state: dict[str, Any] = {"opens_in": self.name}
+        for view in self.by_name.values():
+            state |= view.saved_state()
+        results = self._playback.results.under(self._document.experiment.but(**state))
+        return replace(
+            results, study=self.study.saved_results() if results.experiment.study else None
+        )
+
+    def step(self, by: int) -> None:
+        if self.name == "why":
+            self.why.nudge(by)
+        elif by > 0:
+            self._playback.step()
+
+    def _inspect(self, spot: Spotlight) -> None:
+        self.why.spot = spot
+        self.go("why")
+
+    def _run_in_lab(self, experiment: Experiment) -> None:
+        self.go("lab")
+        self._document.edit(experiment)
+        self._playback.finish()

@@ -1,0 +1,1 @@
+"""The Why view: one run, a decision at a time."""

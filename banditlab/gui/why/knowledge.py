@@ -1,0 +1,72 @@
+"""What an agent knew and why it chose, as a picture, in words and in numbers."""
+
+import math
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from banditlab.analysis import narration
+from banditlab.gui.plotting.panel import ChartPanel
+from banditlab.gui.why.gauge import Gauge, Segment
+from banditlab.gui.widgets import basics
+from banditlab.gui.widgets.table import Table
+from banditlab.plots.chart import Ink
+from banditlab.plots.decisions import knowledge_chart
+
+if TYPE_CHECKING:
+    from banditlab.engine.replay import Decision
+
+
+def _segments(decision: "Decision", names: list[str]) -> list[Segment]:
+    if math.isnan(decision.coin) or (decision.by_chance and decision.scores.max() == 1):
+        return []
+    if decision.by_chance:
+        return [
+            (float(p), names[arm], arm == decision.arm) for arm, p in enumerate(decision.scores)
+        ]
+    random = decision.coin < decision.epsilon
+    return [(decision.epsilon, "ε", random), (1 - decision.epsilon, "greedy", not random)]
+
+
+class Knowledge(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.panel = ChartPanel.titled()
+        self.story = basics.label(wrap=True)
+        self.story.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.update_line = basics.label(style="heading", wrap=True)
+        self.table = Table("What it knew of each arm")
+        self.extras = basics.row()
+        self._gauge = Gauge()
+        words = basics.column(
+            self.story, self._gauge, self.update_line, self.table, self.extras, margin=8
+        )
+        layout = basics.row(self.panel, basics.Card(words), gap=6)
+        for side in 0, 1:
+            layout.setStretch(side, 1)
+        self.setLayout(layout)
+
+    def display(
+        self,
+        decision: "Decision",
+        names: list[str],
+        formula: str,
+        ink: Ink,
+        opening: str,
+        closing: str,
+        truth: bool = True,
+    ) -> None:
+        """`opening` and `closing` are sentences to put before and after the reason."""
+        self.panel.view.display(knowledge_chart(decision, names, ink, truth))
+        reason, verdict = (
+            narration.why(decision, names, formula),
+            narration.verdict(decision.q, decision.arm, names),
+        )
+        self.story.setText(f"{opening} {reason} {verdict}".strip())
+        self.story.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
+        basics.say(self.update_line, closing)
+        self._gauge.display(_segments(decision, names), decision.coin, ink)
+        headings, row = narration.knowledge(decision, names, truth)
+        self.table.display(headings, len(names), row)
+        self.table.scrollTo(self.table.rows.index(decision.arm, 0))

@@ -1,0 +1,62 @@
+"""A run or a log as a table, fetched a page at a time."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+from numpy.typing import NDArray
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from banditlab.agents.base import Agent
+from banditlab.analysis import narration
+from banditlab.experiment.feedback import Feedback
+from banditlab.gui.widgets.table import Table
+
+PAGE = 256
+MOST_ROWS = 10**6  # at a time; a longer run's table moves along with the step
+
+
+class StepsTable(Table):
+    picked = Signal(object)  # a step
+
+    def __init__(self) -> None:
+        super().__init__("Every step")
+        self._first = 1
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.selectionModel().currentRowChanged.connect(
+            lambda index: self.picked.emit(self._first + index.row())
+        )
+
+    def show_log(
+        self,
+        fetch: Callable[[int, int], NDArray[Any]],
+        steps: int,
+        step: int,
+        names: list[list[str]],
+        agent: Agent,
+        feedback: Feedback,
+    ) -> None:
+        """`fetch` gives the log from one step to another, and `names` is by context and arm."""
+        self._first = first = (step - 1) // MOST_ROWS * MOST_ROWS + 1
+
+        @lru_cache(maxsize=8)
+        def page(number: int) -> NDArray[Any]:
+            return fetch(number * PAGE + 1, min(steps, (number + 1) * PAGE))
+
+        @lru_cache(maxsize=PAGE)
+        def row(index: int) -> list[str]:
+            number, place = divmod(first + index - 1, PAGE)
+            entry = page(number)[place]
+            return narration.log_row(
+                entry, first + index, names[entry["context"]][entry["arm"]], agent, feedback
+            )
+
+        with QSignalBlocker(self):
+            self.display(narration.LOG_HEADINGS, min(MOST_ROWS, steps - first + 1), row)
+            self.setCurrentIndex(self.rows.index(step - first, 0))
+        header, update = self.horizontalHeader(), narration.LOG_HEADINGS.index("update")
+        header.setSectionResizeMode(update, QHeaderView.ResizeMode.Fixed)
+        header.resizeSection(
+            update, self.fontMetrics().horizontalAdvance("−0.00 + 1/000 × (−0.00 − (−0.00))") + 8
+        )

@@ -1,0 +1,73 @@
+"""Work that keeps a view up to date, off the window's thread. Only the latest job matters."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from banditlab.core.progress import Progress
+from banditlab.experiment.errors import InputError
+from banditlab.gui.widgets.busy import Cancelled
+
+Result = TypeVar("Result")
+QUICK_SECONDS = 0.04  # a quick job lands with the edit that caused it, so nothing flickers
+
+
+class Background(QObject):
+    changed = Signal()
+    failed = Signal(str)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.share = 0.0
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix="banditlab-view")
+        self._job: tuple[Future[Any], threading.Event, Callable[[Any], None]] | None = None
+        self._timer = QTimer(self, interval=30)
+        self._timer.timeout.connect(self._poll)
+
+    @property
+    def busy(self) -> bool:
+        return self._job is not None
+
+    def start(self, job: Callable[[Progress], Result], done: Callable[[Result], None]) -> None:
+        self._abandon()
+        cancelled, self.share = threading.Event(), 0.0
+
+        def progress(share: float) -> None:
+            if cancelled.is_set():
+                raise Cancelled
+            self.share = share
+
+        self._job = self._thread.submit(job, progress), cancelled, done
+        wait([self._job[0]], QUICK_SECONDS)
+        self._timer.start()
+        self._poll()
+
+    def cancel(self) -> None:
+        self._abandon()
+        self.changed.emit()
+
+    def stop(self) -> None:
+        self._abandon()
+        self._thread.shutdown()
+
+    def _abandon(self) -> None:
+        self._timer.stop()
+        if self._job:
+            self._job[0].cancel()
+            self._job[1].set()
+            self._job = None
+
+    def _poll(self) -> None:
+        if self._job and self._job[0].done():
+            (future, _, done), self._job = self._job, None
+            self._timer.stop()
+            try:
+                result = future.result()
+            except InputError as error:
+                self.failed.emit(str(error))
+            else:
+                done(result)
+        self.changed.emit()

@@ -1,0 +1,121 @@
+"""Plots of one run: what the agent knew, where its regret came from, and what Q is made of."""
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from banditlab.agents.base import Agent
+from banditlab.analysis.narration import number, reward_weights
+from banditlab.core.kernel import FloatArray
+from banditlab.plots.chart import Axis, Bars, Chart, Ink, Levels, Line, Outline, Points, Series
+
+if TYPE_CHECKING:
+    from banditlab.engine.replay import Decision, Tally
+
+MOST_ARMS, MOST_REWARDS = 25, 30
+
+
+def _density(rows: dict[str, FloatArray], arm: int) -> tuple[FloatArray, FloatArray] | None:
+    """The posterior that a rule's rows describe, scaled to a peak of 1."""
+    if "a" in rows:
+        a, b = float(rows["a"][arm]), float(rows["b"][arm])
+        mean, sd = a / (a + b), math.sqrt(a * b / (a + b + 1)) / (a + b)
+        y = np.linspace(max(0.002, mean - 4 * sd), min(0.998, mean + 4 * sd), 60)
+        log = (
+            (a - 1) * np.log(y) + (b - 1) * np.log1p(-y) if 0.002 < y[-1] > y[0] < 0.998 else 0 * y
+        )
+        return y, np.exp(log - log.max())
+    if "centre" in rows and math.isfinite(rows["centre"][arm]):
+        z = np.linspace(-3, 3, 60)
+        return rows["centre"][arm] + rows["sd"][arm] * z, np.exp(-z * z / 2)
+    return None
+
+
+def knowledge_chart(decision: "Decision", names: list[str], ink: Ink, truth: bool = True) -> Chart:
+    """Chosen by what the rule keeps and calls its score, so any agent gets a picture."""
+    highest = np.argsort(-decision.scores, kind="stable")[:MOST_ARMS]
+    arms = np.union1d(highest, [decision.arm])
+    x, q, scores = np.arange(len(arms), dtype=np.float64), decision.q[arms], decision.scores[arms]
+    known, label = np.isfinite(scores), decision.rule.score
+    series: list[Series] = []
+    y = Axis("Reward")
+    if decision.by_chance:
+        series.append(Bars(x, 100 * scores, ink, "Chance of being pulled (%)", width=0.6))
+        y, truth, scores = Axis("Chance (%)", from_zero=True), False, 100 * scores
+    elif label == "Q + bonus":
+        top = max([*scores[known], q.max(), 0.0])
+        scores = np.where(known, scores, top + 0.3 * (abs(top) or 3))
+        series += [
+            Bars(
+                x,
+                scores,
+                ink,
+                "Bonus" if known.all() else "Bonus (∞ if untried)",
+                width=0.6,
+                base=q,
+                pale=True,
+            ),
+            Bars(x, q, ink, "Q", width=0.35),
+        ]
+        y = Axis("Reward", from_zero=True)
+    else:
+        for place, arm in enumerate(arms):
+            if density := _density(decision.rows, int(arm)):
+                heights, widths = density
+                outline = np.concatenate([place - 0.42 * widths, place + 0.42 * widths[::-1]])
+                series.append(
+                    Outline(outline, np.concatenate([heights, heights[::-1]]), ink, "Posterior")
+                )
+        if not series:
+            series.append(Bars(x, q, ink, "Q", width=0.6, pale=label != "Q"))
+            y = Axis("Reward" if label == "Q" else f"Q and {label.lower()}", from_zero=True)
+        if label != "Q":
+            series.append(Points(x[known], scores[known], ink, label))
+    if truth:
+        series.append(Levels(x, decision.truth[arms], "strong", "True mean"))
+    shown = tuple(f"▲{names[arm]}" if arm == decision.arm else names[arm] for arm in arms)
+    which = "Arm" if len(arms) == len(names) else f"The {len(arms)} arms with the highest scores"
+    title = f"What it knew before step {decision.step:,}"
+    return Chart(title, Axis(f"{which} (▲ was chosen)", names=shown), y, tuple(series), keyed=True)
+
+
+def regret_by_round(curves: list[Line], step: int, total: float, word: str = "Regret") -> Chart:
+    last = max(float(curve.x[-1]) for curve in curves)
+    here = Points(np.array([float(step)]), np.array([total]), "strong")
+    x, y = Axis("Step", (0, last), whole=True), Axis(word, from_zero=True)
+    return Chart(
+        f"{word} by round: {number(total)}", x, y, (*curves, here), (step,), keyed=len(curves) > 1
+    )
+
+
+def regret_by_arm(tally: "Tally", names: list[str], ink: Ink, word: str = "Regret") -> Chart:
+    """Each arm's pulls × gap. Where means move, the gap is the average over those pulls."""
+    pulls, regret = tally.pulls.ravel(), tally.regret.ravel()
+    entries = np.sort(np.argsort(-regret, kind="stable")[:MOST_ARMS])
+    sums = [f"{names[i]}: {pulls[i]:,.0f} × {number(regret[i] / (pulls[i] or 1))}" for i in entries]
+    x = Axis(
+        "Arm: pulls × gap" if len(entries) == len(names) else "The costliest arms: pulls × gap",
+        names=tuple(sums),
+    )
+    bars = Bars(np.arange(len(entries), dtype=np.float64), regret[entries], ink, word, width=0.6)
+    return Chart(
+        f"{word} by arm: {number(float(regret.sum()))}", x, Axis(word, from_zero=True), (bars,)
+    )
+
+
+def weights_in_q(agent: Agent, arm: str, n: int, ink: Ink) -> Chart:
+    title, y = f"Weights in Q({arm})", Axis("Weight", from_zero=True)
+    if not agent.averages:
+        message = "This agent's Q is neither a sample average nor made by a constant step."
+        return Chart(title, Axis(""), y, message=message)
+    initial, older, latest = reward_weights(n, agent.estimation().step_size, MOST_REWARDS)
+    first = n - len(latest) + 1
+    names = ["Q₁", *[f"1–{first - 1:,}"] * (first > 1), *(f"{i:,}" for i in range(first, n + 1))]
+    weights = np.array([*[older] * (first > 1), *latest])
+    x = np.arange(len(names), dtype=np.float64)
+    bars = (
+        Bars(x[:1], np.array([initial]), "faint", "Initial value"),
+        Bars(x[1:], weights, ink, "Weight"),
+    )
+    return Chart(title, Axis("The initial value, then each reward", names=tuple(names)), y, bars)
