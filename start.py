@@ -44,10 +44,12 @@ def has_library(name: str) -> bool:
     return True
 
 
-def install_system_packages() -> None:
+def install_system_packages(extras: dict[str, str] | None = None) -> None:
+    """What Qt and `venv` lack on Linux, and any missing {program or library: package}s."""
     if sys.platform != "linux":
         return
-    packages = [package for library, package in QT_LIBRARIES.items() if not has_library(library)]
+    wanted = QT_LIBRARIES | (extras or {})
+    packages = [wanted[name] for name in wanted if not (has_library(name) or shutil.which(name))]
     if not importlib.util.find_spec("ensurepip"):
         packages.append(f"python{sys.version_info.major}.{sys.version_info.minor}-venv")
     if not packages:
