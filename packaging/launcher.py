@@ -1,0 +1,26 @@
+"""The packaged app's entry point."""
+
+import os
+import sys
+from pathlib import Path
+from types import ModuleType
+
+if sys.platform == "linux":
+    # The loader has read this already. Programs that the app starts must not get its libraries.
+    os.environ.pop("LD_LIBRARY_PATH", None)
+    if "LD_LIBRARY_PATH_ORIG" in os.environ:
+        os.environ["LD_LIBRARY_PATH"] = os.environ.pop("LD_LIBRARY_PATH_ORIG")
+    if not os.path.exists("/etc/fonts/fonts.conf"):  # or the window would have no text
+        os.environ.setdefault("FONTCONFIG_FILE", str(Path(__file__).with_name("fonts.conf")))
+elif sys.platform == "win32":
+    # numba stamps its cache with the executable, so the .com and the .exe would evict each other.
+    sys.executable = str(Path(sys.executable).with_suffix(".exe"))
+
+# pyqtgraph imports Qt's OpenGL bindings, 10 MB, and subclasses one widget. The app uses neither.
+for name in "PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets":
+    sys.modules[name] = ModuleType(name)
+    vars(sys.modules[name])["QOpenGLWidget"] = type("QOpenGLWidget", (), {})
+
+from banditlab.cli import main  # noqa: E402
+
+sys.exit(main())
