@@ -1,0 +1,95 @@
+"""The packaged app, from a read-only folder with spaces and accents in its path."""
+
+import configparser
+import shlex
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+import tour
+from desktop import Desktop, running, wait
+from product import User, missing_from
+
+
+def data_folder(app: Path) -> Path:
+    return app.parents[1] / "Resources" if sys.platform == "darwin" else app.parent / "_internal"
+
+
+def kernels(user: User) -> dict[Path, int]:
+    return {path: path.stat().st_mtime_ns for path in user.home.rglob("*.nb[ic]")}
+
+
+def test_it_holds_every_source_file_and_resource(app: Path) -> None:
+    # A data package's __init__.py is frozen with the libraries.
+    missing = missing_from(data_folder(app))
+    assert [n for n in missing if n.startswith("banditlab/") or not n.endswith(".py")] == [
+        "banditlab/__main__.py"
+    ]
+
+
+def test_notices_cover_what_is_bundled(app: Path) -> None:
+    folder = data_folder(app) if sys.platform == "darwin" else app.parent
+    text = (folder / "THIRD-PARTY-NOTICES.txt").read_text("utf-8")
+    titles = [line.split()[0].lower() for line in text.split("\n\n")[1].splitlines()]
+    assert {"python", "numpy", "llvmlite", "pyside6_essentials", "qt", "lgpl-3.0"} <= set(titles)
+    assert not {"scipy", "dask", "distributed", "pytest"} & set(titles)
+
+
+def test_commands(student: User) -> None:
+    tour.use_the_commands(student)
+
+
+def test_a_second_launch_compiles_nothing_from_any_folder(student: User) -> None:
+    document = student.write_experiment()
+    student.command("run", document)
+    compiled = kernels(student)
+    assert compiled
+    student.command("run", document.name, cwd=student.folder)
+    assert kernels(student) == compiled
+
+
+def test_the_window_starts(student: User) -> None:
+    """On any system: kernels are compiled only once the window has been shown."""
+    if sys.platform == "linux":
+        student.variables["QT_QPA_PLATFORM"] = "offscreen"
+    if sys.platform == "win32":
+        student = replace(student, program=student.program.with_suffix(".exe"))
+    with running(student.start()) as process:
+        wait("a kernel", lambda: process.poll() is not None or kernels(student))
+        assert process.poll() is None
+    assert not any(log.read_text() for log in student.home.rglob("errors.log"))
+
+
+def test_window(student: User, desktop: Desktop) -> None:
+    tour.use_the_window(student, desktop)
+
+
+def test_with_no_writable_cache(student: User, desktop: Desktop) -> None:
+    student.home.chmod(0o555)
+    tour.use_the_commands(student)
+    tour.use_the_window(student, desktop)
+    assert not any(student.home.iterdir())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has these")
+class TestLinux:
+    def test_the_desktop_entry_names_the_executable(self, student: User) -> None:
+        replace(student, program=student.program.with_name("add-to-menu.sh")).command()
+        entry = configparser.ConfigParser(interpolation=None)
+        entry.read(student.home / ".local/share/applications/banditlab.desktop", "utf-8")
+        assert shlex.split(entry["Desktop Entry"]["Exec"]) == [str(student.program), "open", "%f"]
+
+    def test_x11_needs_only_the_c_library_from_the_system(self, app: Path) -> None:
+        """The machine that builds has them all, so running there would not show a gap."""
+        inside = data_folder(app)
+        plugin = inside / "PySide6/Qt/plugins/platforms/libqxcb.so"
+        linked = subprocess.check_output(
+            ["ldd", plugin],
+            env={"LD_LIBRARY_PATH": str(inside), "PATH": "/usr/bin:/bin"},
+            text=True,
+        )
+        outside = [line for line in linked.splitlines() if "=>" in line and str(inside) not in line]
+        glibc = {"libc", "libm", "libdl", "libpthread", "librt", "libresolv"}
+        assert {line.strip().partition(".")[0] for line in outside} <= glibc
