@@ -38,10 +38,10 @@ jobs:
           start.install_system_packages({'Xvfb': 'xvfb', 'xdotool': 'xdotool', 'openbox': 'openbox'})"
       - name: Build
         run: python packaging/build.py
-      - name: Smoke-test the archive
+      - name: Smoke-test the archive  # with no pytest-qt, whose setting is then unknown
         run: |
           python -m pip install -c constraints.txt pytest
-          python -m pytest packaging/checks/test_app.py
+          python -m pytest -W ignore::pytest.PytestConfigWarning packaging/checks/test_app.py
       - uses: actions/upload-artifact@v5
         with:
           name: BanditLab-${{ runner.os }}
