@@ -17,7 +17,7 @@ EXCLUDED_MODULES = [
     "readline",  # GPL, and only for an interactive prompt
     *("PIL._avif", "PIL._webp", "PIL._imagingcms", "PIL._imagingtk"),
     *("PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets"),  # launcher.py stands in for them
-    *("pydoc_data", "numpy.f2py", "pydantic.v1"),
+    *("pydoc_data", "numpy.f2py"),
     *("ssl", "_ssl", "_hashlib"),  # OpenSSL: the app is offline, and hashlib works without it
     *("PySide6.QtNetwork", "PySide6.QtTest", "pyqtgraph.examples", "pyqtgraph.opengl"),
     *("numba.np.ufunc.omppool", "numba.np.ufunc.tbbpool"),  # only for parallel=True
