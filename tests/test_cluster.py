@@ -1,0 +1,64 @@
+"""On a real Dask scheduler and workers, all on loopback."""
+
+import json
+import socket
+import subprocess
+import sys
+
+import pytest
+
+import banditlab
+from banditlab.cli import main
+from tests.helpers import FILMS, TESTBED, assert_identical, experiment
+from tests.test_studies import study, sweep
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    file, processes = tmp_path_factory.mktemp("dask") / "scheduler.json", []
+
+    def start(*words):
+        command = [sys.executable, "-m", "dask", *words, "--host", "127.0.0.1", "--no-dashboard"]
+        command += ["--dashboard-address", "127.0.0.1:0", "--scheduler-file", file]
+        processes.append(subprocess.Popen(command, stderr=subprocess.DEVNULL, cwd=file.parent))
+
+    try:
+        start("scheduler", "--port", "0")
+        for _ in range(2):
+            start("worker", "--nthreads", "1", "--no-nanny")
+        from distributed import Client
+
+        with Client(scheduler_file=str(file), timeout=60, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=60)
+        yield json.loads(file.read_text())["address"], processes[1:]
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+@pytest.mark.parametrize(
+    "bandit", [TESTBED | {"count": 40, "changes": [{"step": 9, "means": "redraw"}]}, FILMS]
+)
+def test_an_experiment_is_bit_identical(cluster, bandit):
+    setup = experiment(bandit, "epsilon-greedy", "ucb", steps=30, runs=17_000)
+    assert_identical(banditlab.run(setup, scheduler=cluster[0]), banditlab.run(setup))
+
+
+def test_a_study_is_bit_identical_even_when_a_worker_dies(cluster):
+    address, workers = cluster
+    setup = study(sweep(list(range(500, 512)), "steps"), runs=2000)
+    remote = banditlab.run(
+        setup, scheduler=address, progress=lambda done: done > 0.3 and workers[0].kill()
+    )
+    assert workers[0].wait(10) != 0
+    assert remote.summary() == banditlab.run(setup).summary()
+
+
+def test_an_unreachable_scheduler_is_a_clear_error(tmp_path, capsys):
+    banditlab.save(experiment(TESTBED, "ucb"), tmp_path / "f.json")
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))  # ours, and not listening
+        address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"
+        assert main(["run", str(tmp_path / "f.json"), "--scheduler", address]) == 2
+    assert f"cannot reach {address}" in capsys.readouterr().err
