@@ -12,22 +12,30 @@ from collections import deque
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
+from banditlab.analysis.log_summary import LogSummary
+from banditlab.analysis.off_policy import policy_value
 from banditlab.core.progress import Progress, unwatched
 from banditlab.engine.results import Results
 from banditlab.experiment.document import Experiment
 from banditlab.experiment.errors import InputError, parse
+from banditlab.experiment.log import Log
 from banditlab.exports.results import export
 from banditlab.files.documents import load, load_results, save
+from banditlab.files.logs import read_log
 
 __version__ = "0.1.0"
 __all__ = [
     "Experiment",
     "InputError",
     "Results",
+    "analyze",
     "experiment_from",
     "export",
     "load",
     "load_results",
+    "read_log",
     "run",
     "save",
 ]
@@ -36,6 +44,15 @@ __all__ = [
 def experiment_from(document: Mapping[str, Any]) -> Experiment:
     """An experiment from the same keys that a file holds."""
     return parse(Experiment, dict(document))
+
+
+def analyze(log: Log) -> dict[str, Any]:
+    """What `banditlab analyze --json` prints, for a log from `read_log`."""
+    found = LogSummary(log).summary()
+    if log.propensity:
+        uniform = np.full(len(log.arms), 1 / len(log.arms))
+        found["uniform_policy"] = policy_value(log, log.propensity.values, uniform)._asdict()
+    return found
 
 
 def run(

@@ -8,6 +8,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import banditlab
+from banditlab.analysis.log_summary import LogSummary
+from banditlab.core.numerals import brief
 from banditlab.core.progress import Progress
 from banditlab.engine.results import Results
 from banditlab.experiment.errors import InputError
@@ -15,6 +17,8 @@ from banditlab.files.atomic import check_writable
 from banditlab.files.documents import open_document
 from banditlab.files.lessons import lesson_path, lesson_paths
 from banditlab.files.schema import document_schema
+from banditlab.files.sheets.roles import ROLES
+from banditlab.plots import data
 from banditlab.plots.lab import PLOTS
 from banditlab.plots.scores import HEADINGS, score_rows
 from banditlab.plots.study import score_label, study_table
@@ -28,12 +32,18 @@ def _progress() -> Iterator[Progress]:
     from tqdm import tqdm
 
     layout = "{percentage:3.0f}% |{bar}| {elapsed}, {remaining} to go"
-    with tqdm(total=1.0, delay=0.5, leave=False, bar_format=layout) as bar:
+    with tqdm(
+        total=1.0, delay=0.5, leave=False, disable=sys.stderr is None, bar_format=layout
+    ) as bar:
         yield lambda done: bar.update(done - bar.n)
 
 
+def _printable(text: str) -> str:
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
 def _print_table(rows: list[list[str]]) -> None:
-    printable = [["".join(c if c.isprintable() else " " for c in cell) for cell in r] for r in rows]
+    printable = [[*map(_printable, row)] for row in rows]
     widths = [max(map(len, column)) for column in zip(*printable, strict=True)]
     for name, *cells in printable:
         print(name.ljust(widths[0]), *map(str.rjust, cells, widths[1:]), sep="   ")
@@ -73,6 +83,26 @@ def _run(arguments: argparse.Namespace) -> None:
         print(json.dumps(results.summary(), indent=2))
     else:
         _print_scores(results)
+
+
+def _analyze(arguments: argparse.Namespace) -> None:
+    options = {key: getattr(arguments, key) for key in (*ROLES, "decimal", "dates", "sheet")}
+    log, remarks = banditlab.read_log(arguments.log, **options)
+    for remark in remarks:
+        print(_printable(remark), file=sys.stderr)
+    if arguments.json:
+        print(json.dumps(banditlab.analyze(log), indent=2))
+        return
+    summary = LogSummary(log)
+    print(
+        f"{len(log.arm):,} pulls; estimated regret {brief(summary.regret, 4)}; ± is a 95% interval"
+    )
+    reports = [data.arms_report(summary)]
+    reports += [data.contrasts_report(summary)] if log.batches else []
+    reports += [data.policies_report(log, each_arm=False)] if log.propensity else []
+    for report in reports:
+        print()
+        _print_table([report.headings, *map(report.text, range(len(report.rows)))])
 
 
 def _lessons(arguments: argparse.Namespace) -> None:
@@ -139,6 +169,16 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     export.add_argument("--log-x", action="store_true")
     export.add_argument("--log-y", action="store_true")
     export.set_defaults(act=_export)
+
+    analyze = commands.add_parser("analyze", help="analyse a log of pulls")
+    analyze.add_argument("log", metavar="LOG", help="CSV, TSV or xlsx, or a document with a log")
+    for role in ROLES:
+        analyze.add_argument(f"--{role}", metavar="COL", help='a header or a number; "" for none')
+    analyze.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="a point or a comma")
+    analyze.add_argument("--dates", choices=["dmy", "mdy"])
+    analyze.add_argument("--sheet", metavar="NAME")
+    analyze.add_argument("--json", action="store_true", help="print JSON instead of tables")
+    analyze.set_defaults(act=_analyze)
 
     lessons = commands.add_parser("lessons", help="list the lessons, or print one's document")
     lessons.add_argument("name", metavar="NAME", nargs="?")

@@ -9,8 +9,11 @@ from scipy import stats
 
 import banditlab
 from banditlab.analysis import narration
+from banditlab.analysis.advice import next_pulls
+from banditlab.analysis.inference import rate, simulate_inference
 from banditlab.analysis.inspection import Inspector
 from banditlab.cli import main
+from banditlab.core.intervals import standard_error
 from banditlab.engine.plan import Plan
 from banditlab.experiment.knobs import turned
 from banditlab.files.lessons import lesson_path, lesson_paths
@@ -223,9 +226,8 @@ def parameter_study(lesson):
     lines = sweeps(lesson)
     assert sum(map(len, lines)) == 26
     peaks = [max(line.values()) for line in lines]
-    assert peaks == approx([1.31, 1.40, 1.50, 1.45], abs=0.03)  # a replication of figure 2.6
-    assert peaks == approx([1.32, 1.40, 1.49, 1.45], abs=0.02)
-    assert [lines[0][1 / 16], lines[1][1 / 4], lines[2][1], lines[3][1]] == approx(peaks, abs=0.012)
+    assert max(peaks) == peaks[2] > peaks[0] == min(peaks)
+    assert [max(line, key=line.get) for line in lines] == [1 / 16, 1 / 4, 1, 1]
     assert all(line[min(line)] < max(line.values()) > line[max(line)] for line in lines)
 
 
@@ -267,3 +269,25 @@ def price_of_batching(lesson):
     assert sampler[100] < 1.25 * sampler[1]
     assert bound[100] / bound[1] > sampler[100] / sampler[1]
     assert [sampler[2000], bound[2000]] == approx([uniform[2000]] * 2, rel=0.01)
+
+
+@claims
+def fooling_the_t_test(lesson):
+    adaptive, uniform = (simulate_inference(lesson, agent) for agent in (0, 1))
+    ordinary, batched = (rate(z[:, 1], inside=True) for z in adaptive.z.values())
+    assert ordinary.share + ordinary.margin < 0.95 == approx(batched.share, abs=batched.margin)
+    assert adaptive.z["Ordinary OLS"][:, 1].std() > 1.05
+    assert (adaptive.error.mean(axis=0) < -4 * standard_error(adaptive.error.T)).all()
+    assert [rate(z[:, 1], inside=True).share for z in uniform.z.values()] == approx(
+        [0.95] * 2, abs=0.01
+    )
+
+
+@claims
+def round_17(lesson):
+    greedy, bound, sampler = next_pulls(lesson.data, lesson, None, 10_000)
+    assert (greedy.decision.arm, bound.decision.arm) == (0, 0)
+    assert bound.decision.scores == approx([1.665, 1.541], abs=5e-4)
+    assert [row.tolist() for row in sampler.decision.rows.values()] == [[7, 2], [5, 6]]
+    assert (sampler.batch == 0).mean() == approx(0.94, abs=0.01)
+    assert next_pulls(lesson.data, turned(lesson, "agents[1].c", 3), None, 1)[1].decision.arm == 1

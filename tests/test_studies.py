@@ -23,6 +23,7 @@ from tests.helpers import (
     arms,
     coins,
     experiment,
+    run,
 )
 
 
@@ -192,3 +193,17 @@ def test_a_stopped_study_resumes_from_its_finished_points(monkeypatch):
     assert banditlab.run(setup).summary() == whole
     assert min(steps_run) == 20
     assert not list((folders.state() / "studies").iterdir())
+
+
+def test_the_parameter_studys_peaks():
+    """Sutton and Barto's figure 2.6, as read off a replication."""
+    peaks = [
+        agent("epsilon-greedy", epsilon=1 / 16),
+        agent("gradient", step_size=1 / 4),
+        agent("ucb", c=1),
+        agent("greedy", initial=1, step_size=0.1),
+    ]
+    rewards = [
+        result.scores("reward").mean() for result in run(TESTBED, *peaks, runs=30_000).agents
+    ]
+    assert rewards == pytest.approx([1.31, 1.40, 1.50, 1.45], abs=0.03)

@@ -279,6 +279,12 @@ AnyArm = Bernoulli | Gaussian | Uniform | Exponential | Poisson | Discrete | Con
 ARMS: tuple[type[Arm], ...] = get_args(AnyArm)
 
 
+def arms_around(means: list[float], kind: type[Arm] | None = None) -> list[Arm]:
+    """By default, Bernoulli arms if every mean is a chance, and otherwise Gaussian ones."""
+    kind = kind or (Bernoulli if all(0 <= mean <= 1 for mean in means) else Gaussian)
+    return [kind.around(mean) for mean in means]
+
+
 def payout_table(arms: list[Arm]) -> FloatArray:
     """The arms as `world.World.payouts`: a row for each, then the listed arms' outcomes."""
     rows: list[float] = []

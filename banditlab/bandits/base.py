@@ -1,5 +1,6 @@
 """What every bandit declares, with drift and scheduled changes."""
 
+import math
 from collections.abc import Callable, Sequence
 from string import ascii_uppercase
 from typing import Annotated, Any, ClassVar, Literal, Self
@@ -7,8 +8,8 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 import numpy as np
 from pydantic import Discriminator, Field, Tag, model_validator
 
-from banditlab.bandits.arms import Arm, Bernoulli, Gaussian
-from banditlab.bandits.world import World, stand_still
+from banditlab.bandits.arms import Arm, Bernoulli, Gaussian, payout_table
+from banditlab.bandits.world import World, payer, stand_still
 from banditlab.core.kernel import FloatArray, KeyArray
 from banditlab.core.spec import LARGEST, Amount, FieldError, Number, Spec, Whole, param
 
@@ -32,9 +33,9 @@ class Drift(Spec):
 
 def _shape_of(means: object) -> str:
     if isinstance(means, str):
-        return "word"
+        return "<word>"
     nested = isinstance(means, list | tuple) and any(isinstance(m, list | tuple) for m in means)
-    return "table" if nested else "row"
+    return "<table>" if nested else "<row>"
 
 
 Row = tuple[Amount | None, ...]
@@ -45,9 +46,9 @@ class Change(Spec):
 
     step: Annotated[Whole, Field(ge=1, le=10**12)]
     means: Annotated[
-        Annotated[Literal["redraw"], Tag("word")]
-        | Annotated[Row, Tag("row")]
-        | Annotated[tuple[Row | None, ...], Tag("table")],
+        Annotated[Literal["redraw"], Tag("<word>")]
+        | Annotated[Row, Tag("<row>")]
+        | Annotated[tuple[Row | None, ...], Tag("<table>")],
         Discriminator(_shape_of),
     ]
 
@@ -61,6 +62,7 @@ def lettered(names: Sequence[str | None]) -> list[str]:
 class Bandit(Spec):
     title: ClassVar[str]
     redrawn: ClassVar[bool] = False  # whether each run has its own means
+    can_move: ClassVar[bool] = True  # whether it takes drift and changes
 
     kind: str
     drift: Drift | None = None
@@ -76,6 +78,14 @@ class Bandit(Spec):
     def draw_means(self, keys: KeyArray, step: int, call: Call) -> FloatArray:
         """`World.table` as [run, entry], at the start (step 0) or when redrawn at a step."""
         raise NotImplementedError
+
+    def payouts(self) -> tuple[FloatArray, Callable[[World, int], None]]:
+        """`World.payouts`, and the quickest kernel that can pay from them."""
+        table = payout_table(self.typical_arms())
+        return table, payer(table, self.arm_count())
+
+    def most_steps(self) -> float:
+        return math.inf
 
     def presenter(self) -> Callable[[World, int], None]:
         """The kernel that sets up each step's context."""
@@ -140,6 +150,9 @@ class Bandit(Spec):
         return list(means)
 
     def check_changes(self) -> None:
+        for key in "drift", "changes":
+            if getattr(self, key) and not self.can_move:
+                raise FieldError(f"cannot be set on a {self.kind} bandit.", key)
         for index, change in enumerate(self.changes):
             place = ("changes", index, "means")
             if not isinstance(change.means, str):

@@ -51,7 +51,7 @@ def present(world: World, t: int) -> None:
 
 class LinearBandit(Noisy):
     title = "Linear in features"
-    redrawn = True
+    redrawn, can_move = True, False
 
     kind: Literal["linear"] = "linear"
     count: Whole = param(
@@ -67,9 +67,7 @@ class LinearBandit(Noisy):
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
-        for key in "drift", "changes":
-            if getattr(self, key):
-                raise FieldError("cannot be set on a linear bandit.", key)
+        self.check_changes()
         if self.count * self.features**2 > MAX_MODEL_SIZE:
             most = MAX_MODEL_SIZE // self.features**2
             raise FieldError(f"must be at most {most:,} with {self.features} features.", "count")

@@ -45,7 +45,7 @@ class World(NamedTuple):
 
 
 @kernel
-def _take(world: World) -> None:
+def take(world: World) -> None:
     """Count the pulls and draw their luck, which depends on the arm and that count alone."""
     for run in range(world.runs):
         i = world.arm[run] * world.runs + run
@@ -58,20 +58,20 @@ def _take(world: World) -> None:
 def pay_gaussian(world: World, t: int) -> None:
     """For Gaussian arms that share one standard deviation."""
     sd = world.payouts[1]
-    _take(world)
+    take(world)
     luck.fill_normals(world.reward, world.bits, world.runs)
     for run in range(world.runs):
         world.reward[run] = world.earned[run] + sd * world.reward[run]
 
 
 def pay_bernoulli(world: World, t: int) -> None:
-    _take(world)
+    take(world)
     for run in range(world.runs):
         world.reward[run] = luck.uniform(world.bits[run]) < world.earned[run]
 
 
 def pay_any(world: World, t: int) -> None:
-    _take(world)
+    take(world)
     for run in range(world.runs):
         row, mean, bits = world.arm[run] * PAYOUT_SIZE, world.earned[run], world.bits[run]
         family, scale = world.payouts[row], world.payouts[row + 1]

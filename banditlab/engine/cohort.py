@@ -49,7 +49,7 @@ class Cohort:
         moves = (
             rule.choose,
             rule.learn,
-            world.payer(plan.payouts, plan.problem.arms),
+            plan.payouts[1],
             drift,
             bandit.presenter(),
         )
@@ -58,7 +58,7 @@ class Cohort:
             settings=np.array(rule.settings, float),
             step_size=estimation.step_size,
             first_wins_ties=estimation.first_wins_ties,
-            payouts=plan.payouts,
+            payouts=plan.payouts[0],
             cumulative_weights=bandit.weights().cumsum(),
             drift_sd=bandit.drift.sd if bandit.drift else 0.0,
             presents=bandit.presenter() is not world.stand_still,

@@ -3,7 +3,7 @@
 Saved results are laid out by these constants, so changing one changes the file format.
 """
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -11,7 +11,6 @@ import numpy as np
 
 from banditlab.agents.base import Rule
 from banditlab.bandits import world
-from banditlab.bandits.arms import payout_table
 from banditlab.bandits.base import Change
 from banditlab.core.kernel import FloatArray, IntArray
 from banditlab.core.problem import Problem
@@ -146,12 +145,12 @@ class Plan:
         return int(self.checkpoints.searchsorted(step, side="right"))
 
     @cached_property
-    def payouts(self) -> FloatArray:
-        return payout_table(self.experiment.bandit.typical_arms())
+    def payouts(self) -> tuple[FloatArray, Callable[[world.World, int], None]]:
+        return self.experiment.bandit.payouts()
 
     @property
     def families(self) -> FloatArray:
-        return self.payouts[: self.problem.arms * world.PAYOUT_SIZE : world.PAYOUT_SIZE]
+        return self.payouts[0][: self.problem.arms * world.PAYOUT_SIZE : world.PAYOUT_SIZE]
 
     @cached_property
     def changes(self) -> dict[int, list[Change]]:

@@ -16,8 +16,25 @@ from banditlab.engine.plan import Plan
 from banditlab.engine.recording import LOG_ENTRY, Record
 from banditlab.engine.state import ARM, CONTEXT, OWN, WAITING, N, Q
 
-CHUNK = 2**12
+CHUNK, MOST_ENTRIES = 2**12, 2**16
 WAYPOINT_BYTES = 50e6
+
+
+def logs(cohort: Cohort, until: int, forced: Mapping[int, int] = {}) -> Iterator[NDArray[Any]]:
+    """Advance a cohort in slices, giving each one's log as [block, step, run]."""
+    most = max(
+        1, min(CHUNK, cohort.slice_steps(), MOST_ENTRIES // (cohort.blocks * cohort.block_runs))
+    )
+    while (done := cohort.step) < until:
+        end = cohort.reach(min(until, done + most))
+        arms = np.full(end - done if forced else 0, -1)
+        for step, arm in forced.items():
+            if done < step <= end:
+                arms[step - done - 1] = arm
+        record = Record.blank((cohort.blocks, end - done, cohort.block_runs))
+        cohort.tasks(end, [record], arms)[0]()
+        cohort.check()
+        yield record.log
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,16 +114,7 @@ class Replay:
         self._latest = self._waypoints[0]
 
     def _logs(self, cohort: Cohort, until: int) -> Iterator[NDArray[Any]]:
-        while (done := cohort.step) < until:
-            end = cohort.reach(min(until, done + CHUNK, done + cohort.slice_steps()))
-            forced = np.full(end - done if self._forced else 0, -1)
-            for step, arm in self._forced.items():
-                if done < step <= end:
-                    forced[step - done - 1] = arm
-            record = Record.blank((1, end - done, 1))
-            cohort.tasks(end, [record], forced)[0]()
-            cohort.check()
-            yield record.log[0, :, 0]
+        return (log[0, :, 0] for log in logs(cohort, until, self._forced))
 
     def _reach(self, step: int, progress: Progress = unwatched) -> tuple[Cohort, Tally]:
         cohort, tally = self._waypoints[min(step // self._spacing, len(self._waypoints) - 1)]

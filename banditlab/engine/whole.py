@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from banditlab.core.progress import Progress
+from banditlab.core.progress import Progress, portion
 from banditlab.engine import pool
 from banditlab.engine.remote import run_in_pieces
 from banditlab.engine.results import Results
@@ -25,13 +25,9 @@ def run_stages(
     share = 1 / (1 + len(study.grid.points)) if study else 1.0
     with pool.threads(workers) if scheduler is None else pool.cluster(scheduler) as where:
         if scheduler is None or start.finished:
-            results = Simulation(start, workers).finish(lambda done: progress(share * done))
+            results = Simulation(start, workers).finish(portion(progress, 0, share))
         else:
-            results = run_in_pieces(experiment, where, lambda done: progress(share * done))
+            results = run_in_pieces(experiment, where, portion(progress, 0, share))
         yield replace(results, study=study)
-        for found in (
-            run_study(study, where, lambda done: progress(share + (1 - share) * done))
-            if study
-            else ()
-        ):
+        for found in run_study(study, where, portion(progress, share, 1 - share)) if study else ():
             yield replace(results, study=found)

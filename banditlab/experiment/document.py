@@ -13,8 +13,9 @@ from banditlab.core.problem import Problem
 from banditlab.core.spec import FieldError, Flag, Name, Spec, Whole, param
 from banditlab.experiment.feedback import Feedback
 from banditlab.experiment.game import Game
+from banditlab.experiment.log import Log
 from banditlab.experiment.study import Study
-from banditlab.experiment.views import PlotChoice, Spotlight, ViewName
+from banditlab.experiment.views import DataPageName, PlotChoice, Spotlight, ViewName
 
 VERSION = 1
 MAX_AGENTS = 50
@@ -42,11 +43,13 @@ class Experiment(Spec):
     notes: Annotated[str, Field(max_length=20_000)] = ""
     study: Study | None = None
     game: Game | None = None
+    data: Log | None = None
     # How it is shown:
     theory: Flag = False
     opens_in: ViewName = "lab"
     plots: Annotated[tuple[PlotChoice, ...], Field(max_length=4)] = ()
     spotlight: Spotlight = Spotlight()
+    page: DataPageName = "arms"
 
     def problem(self) -> Problem:
         bandit = self.bandit
@@ -106,6 +109,8 @@ class Experiment(Spec):
             most = MAX_AGENT_RUNS // len(self.agents)
             cause = f"must be at most {most:,} with {len(self.agents)} agents, to fit in memory."
             raise FieldError(cause, "runs")
+        if self.steps > (rounds := self.bandit.most_steps()):
+            raise FieldError(f"must be at most {rounds:,}, the rounds that are recorded.", "steps")
         held = self.feedback.held(self.steps) * (5 + self.bandit.feature_count())
         if held * len(self.agents) * min(self.runs, 2) > MAX_HELD:
             cause = "would hold back too many rewards to fit in memory. Shorten the batch or delay."

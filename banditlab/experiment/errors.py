@@ -103,7 +103,7 @@ def _without_union_tags(location: Sequence[str | int], data: Any) -> list[str | 
     """pydantic puts the name of a union's branch in the path, where the file has no such key."""
     path: list[str | int] = []
     tagged = False
-    for key in location:
+    for key in (key for key in location if not str(key).startswith("<")):
         if isinstance(data, dict) and not tagged and key == data.get("kind"):
             tagged = True
         elif isinstance(data, dict):

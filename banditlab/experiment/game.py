@@ -27,6 +27,10 @@ class Game(Spec):
         arms = self.bandit.arm_count()
         if arms > MAX_GAME_ARMS:
             raise FieldError(f"A game has at most {MAX_GAME_ARMS} arms, not {arms:,}.", "bandit")
+        if self.rounds > self.bandit.most_steps():
+            raise FieldError(
+                f"must be at most {self.bandit.most_steps():,}, as recorded.", "rounds"
+            )
         if len(self.pulls) > self.rounds or max(self.pulls, default=1) > arms:
             raise FieldError(f"may hold {self.rounds} pulls of arms 1 to {arms}.", "pulls")
         return self

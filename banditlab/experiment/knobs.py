@@ -45,7 +45,7 @@ def knobs(experiment: Experiment, every_arm: bool = False) -> dict[str, Knob]:
     found.update(_numeric("", "", experiment, ("runs", "seed")))
     found.update(_numeric("feedback.", "", experiment.feedback))
     found.update(_numeric("bandit.", "", bandit, bandit.unused()))
-    if not problem.features:
+    if bandit.can_move:
         found.update(_numeric("bandit.drift.", "", bandit.drift or Drift(sd=0)))
     if isinstance(bandit, Arms):
         if problem.arms > 1:

@@ -48,8 +48,8 @@ class Sweep(Spec):
 
     targets: Annotated[tuple[Target, ...], Field(min_length=1, max_length=100)]
     values: Annotated[
-        Annotated[Values, Tag("list")] | Annotated[Range, Tag("range")],
-        Discriminator(lambda value: "range" if isinstance(value, dict | Range) else "list"),
+        Annotated[Values, Tag("<list>")] | Annotated[Range, Tag("<range>")],
+        Discriminator(lambda value: "<range>" if isinstance(value, dict | Range) else "<list>"),
     ]
 
     def numbers(self) -> list[float]:

@@ -17,8 +17,14 @@ def is_picture(path: str | os.PathLike[str]) -> bool:
 
 
 def metadata(experiment: Experiment, file_format: str) -> dict[str, str | None]:
-    """For matplotlib's `savefig`. With no date, equal figures are equal files."""
-    text = json.dumps(experiment.model_dump(mode="json"), separators=(",", ":"))
+    """For matplotlib's `savefig`. With no date, equal figures are equal files.
+
+    Figures get published, so they never carry the user's own data: no log and no matrix.
+    """
+    settings = experiment.model_dump(mode="json", exclude={"data", "game"})
+    text = (
+        None if experiment.bandit.kind == "matrix" else json.dumps(settings, separators=(",", ":"))
+    )
     by_format: dict[str, dict[str, str | None]] = {
         "png": {PNG_KEY: text},
         "svg": {"Source": text, "Date": None},

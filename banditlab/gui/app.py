@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication
 
 from banditlab.experiment.errors import InputError
 from banditlab.files.documents import open_document
+from banditlab.files.sheets.source import SUFFIXES
 from banditlab.gui import crash, theme
 from banditlab.gui.window import MainWindow
 
@@ -63,6 +64,7 @@ class FileOpener(QObject):
 
 def launch(file: str | None, forgiving: bool = False) -> int:
     """Run the window until it closes. A bad file raises, or if `forgiving` is reported in it."""
+    forgiving = forgiving or Path(file or "").suffix.lower() in SUFFIXES  # a table needs the dialog
     opened = open_document(file) if file and not forgiving else None
     app = create_application()
     window = MainWindow()

@@ -15,6 +15,7 @@ from banditlab.exports.tables import Sheet, write_csv
 from banditlab.gui.document import Document
 from banditlab.gui.files import Files
 from banditlab.gui.plotting.panel import ChartPanel
+from banditlab.gui.view import View
 from banditlab.gui.widgets import basics
 from banditlab.gui.widgets.busy import Cancelled, while_busy
 from banditlab.gui.widgets.entry import commit_typing
@@ -40,7 +41,7 @@ class FigureDialog(QDialog):
         buttons.button(Button.Ok).setText("Export…")
         buttons.accepted.connect(self._accept_if_valid)
         buttons.rejected.connect(self.reject)
-        note = "A PNG or SVG also holds the experiment's settings: open it here to get them back."
+        note = "A PNG or SVG also holds the experiment's settings, but never your data."
         parts = (
             self.subject,
             self.format,
@@ -75,7 +76,8 @@ class Exporter:
         self._pages = {True: Page.usual(1), False: Page.usual(4)}
         self._format = "png"
 
-    def serve(self, view: QWidget) -> None:
+    def serve(self, view: View) -> None:
+        view.export_wanted.connect(lambda name: self.table(name, view.sheets()[name]))
         for panel in view.findChildren(ChartPanel):
             panel.menu.addSeparator()
             basics.add_action(panel.menu, "&Export Figure…", partial(self.figure, [panel]))

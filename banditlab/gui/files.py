@@ -14,6 +14,7 @@ from banditlab.experiment.edits import starting_example
 from banditlab.experiment.errors import InputError
 from banditlab.files.documents import Opened, open_document, save
 from banditlab.files.pictures import is_picture
+from banditlab.files.sheets.source import SUFFIXES
 from banditlab.gui.document import Document
 from banditlab.gui.playback import Playback
 from banditlab.gui.views import Views
@@ -66,13 +67,20 @@ class Files(QObject):
             self.adopt(Opened(Results.empty(lesson), outdated=False), None)
 
     def open(self) -> None:
-        kinds = "Experiments and exported figures (*.json *.png *.svg);;All files (*)"
+        kinds = (
+            "Experiments, figures and tables (*.json *.png"
+            f" *.svg *{' *'.join(SUFFIXES)});;All files (*)"
+        )
         name, _ = QFileDialog.getOpenFileName(self._window, "Open", str(self._folder()), kinds)
         if name:
             self.open_path(Path(name))
 
     def open_path(self, path: Path) -> None:
         """Nothing changes unless the whole file can be read."""
+        if path.suffix.lower() in SUFFIXES:
+            self._views.go("data")
+            self._views.data.bring_in(path)
+            return
         try:
             opened = while_busy(
                 self._window, f"Opening {path.name}…", lambda p: open_document(path, p)

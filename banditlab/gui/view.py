@@ -17,6 +17,7 @@ from banditlab.gui.widgets.background import Background
 class View(QWidget):
     changed = Signal()  # its status, or what can be done in it
     warned = Signal(str)
+    export_wanted = Signal(str)  # one of its sheets
 
     def __init__(self, document: Document) -> None:
         super().__init__()

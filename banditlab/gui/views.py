@@ -17,6 +17,7 @@ from banditlab.gui.widgets import basics
 from banditlab.gui.widgets.entry import commit_typing
 
 if TYPE_CHECKING:
+    from banditlab.gui.data.view import DataView
     from banditlab.gui.study.view import StudyView
     from banditlab.gui.why.view import WhyView
 
@@ -70,6 +71,10 @@ class Views(QWidget):
     def study(self) -> "StudyView":
         return cast("StudyView", self.get("study"))
 
+    @property
+    def data(self) -> "DataView":
+        return cast("DataView", self.get("data"))
+
     def go(self, name: ViewName) -> None:
         self.tabs.setCurrentIndex(list(TITLES).index(name))
 
@@ -89,6 +94,12 @@ class Views(QWidget):
             from banditlab.gui.play.view import PlayView
 
             return PlayView(self._document)
+        if name == "data":
+            from banditlab.gui.data.view import DataView
+
+            data = DataView(self._document)
+            data.simulation_wanted.connect(self._run_in_lab)
+            return data
         from banditlab.gui.study.view import StudyView
 
         view = StudyView(self._document)

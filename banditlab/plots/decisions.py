@@ -1,13 +1,14 @@
 """Plots of one run: what the agent knew, where its regret came from, and what Q is made of."""
 
 import math
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from banditlab.agents.base import Agent
 from banditlab.analysis.narration import number, reward_weights
-from banditlab.core.kernel import FloatArray
+from banditlab.core.kernel import FloatArray, IntArray
 from banditlab.plots.chart import Axis, Bars, Chart, Ink, Levels, Line, Outline, Points, Series
 
 if TYPE_CHECKING:
@@ -21,15 +22,23 @@ def _density(rows: dict[str, FloatArray], arm: int) -> tuple[FloatArray, FloatAr
     if "a" in rows:
         a, b = float(rows["a"][arm]), float(rows["b"][arm])
         mean, sd = a / (a + b), math.sqrt(a * b / (a + b + 1)) / (a + b)
-        y = np.linspace(max(0.002, mean - 4 * sd), min(0.998, mean + 4 * sd), 60)
-        log = (
-            (a - 1) * np.log(y) + (b - 1) * np.log1p(-y) if 0.002 < y[-1] > y[0] < 0.998 else 0 * y
-        )
+        edge = min(sd, mean, 1 - mean) / 100  # a density can be infinite at 0 and at 1
+        y = np.linspace(max(edge, mean - 4 * sd), min(1 - max(edge, 1e-15), mean + 4 * sd), 60)
+        log = (a - 1) * np.log(y) + (b - 1) * np.log1p(-np.minimum(y, 1 - 1e-15))
         return y, np.exp(log - log.max())
     if "centre" in rows and math.isfinite(rows["centre"][arm]):
         z = np.linspace(-3, 3, 60)
         return rows["centre"][arm] + rows["sd"][arm] * z, np.exp(-z * z / 2)
     return None
+
+
+def violins(rows: dict[str, FloatArray], arms: IntArray, ink: Ink) -> Iterator[Outline]:
+    """These arms' posteriors, side by side."""
+    for place, arm in enumerate(arms):
+        if density := _density(rows, int(arm)):
+            heights, widths = density
+            outline = np.concatenate([place - 0.42 * widths, place + 0.42 * widths[::-1]])
+            yield Outline(outline, np.concatenate([heights, heights[::-1]]), ink, "Posterior")
 
 
 def knowledge_chart(decision: "Decision", names: list[str], ink: Ink, truth: bool = True) -> Chart:
@@ -60,13 +69,7 @@ def knowledge_chart(decision: "Decision", names: list[str], ink: Ink, truth: boo
         ]
         y = Axis("Reward", from_zero=True)
     else:
-        for place, arm in enumerate(arms):
-            if density := _density(decision.rows, int(arm)):
-                heights, widths = density
-                outline = np.concatenate([place - 0.42 * widths, place + 0.42 * widths[::-1]])
-                series.append(
-                    Outline(outline, np.concatenate([heights, heights[::-1]]), ink, "Posterior")
-                )
+        series += violins(decision.rows, arms, ink)
         if not series:
             series.append(Bars(x, q, ink, "Q", width=0.6, pale=label != "Q"))
             y = Axis("Reward" if label == "Q" else f"Q and {label.lower()}", from_zero=True)

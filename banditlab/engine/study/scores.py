@@ -14,7 +14,7 @@ from banditlab.engine.study.grid import Grid, Place, Point
 from banditlab.experiment.study import SCORES
 
 QUANTILES = (0.05, 0.5, 0.95)
-Matrix = tuple[tuple[Number, ...], ...]
+Nested = tuple[tuple[Number, ...], ...]
 
 
 class Summary(Spec):
@@ -22,8 +22,8 @@ class Summary(Spec):
 
     mean: tuple[Number, ...]
     se: tuple[Number, ...]  # 0 for a single run
-    quantiles: Matrix  # [agent, QUANTILES]
-    paired_se: Matrix  # [agent, agent], of their difference on shared luck
+    quantiles: Nested  # [agent, QUANTILES]
+    paired_se: Nested  # [agent, agent], of their difference on shared luck
 
     @classmethod
     def of(cls, values: FloatArray) -> "Summary":

@@ -1,8 +1,8 @@
 """The side panel of arms."""
 
-from typing import Any
+from typing import Any, cast
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QListView, QWidget
 
 from banditlab.bandits import BANDITS
 from banditlab.experiment.edits import as_kind
@@ -13,17 +13,19 @@ from banditlab.gui.lab.changes_editor import ChangesEditor
 from banditlab.gui.lab.contexts_editor import ContextsEditor
 from banditlab.gui.lab.linear_editor import LinearEditor
 from banditlab.gui.lab.live_edits import LiveEdits
+from banditlab.gui.lab.matrix_editor import MatrixEditor
 from banditlab.gui.lab.testbed_editor import TestbedEditor
 from banditlab.gui.playback import Playback
 from banditlab.gui.widgets import basics
 from banditlab.gui.widgets.form import Form
 
-Editor = ArmsEditor | TestbedEditor | ContextsEditor | LinearEditor
+Editor = ArmsEditor | TestbedEditor | ContextsEditor | LinearEditor | MatrixEditor
 EDITORS: dict[str, type[Editor]] = {
     "arms": ArmsEditor,
     "testbed": TestbedEditor,
     "contexts": ContextsEditor,
     "linear": LinearEditor,
+    "matrix": MatrixEditor,
 }
 
 
@@ -55,7 +57,7 @@ class BanditPanel(QWidget):
     def refresh(self) -> None:
         experiment = self._document.experiment
         bandit = experiment.bandit
-        self._hint.setVisible(bool(self._live.step) and not bandit.redrawn)
+        self._hint.setVisible(bool(self._live.step) and bandit.can_move and not bandit.redrawn)
         shown = bandit, experiment.seed, experiment.feedback, self._live.changes_made()
         if shown == self._shown:
             return
@@ -68,7 +70,10 @@ class BanditPanel(QWidget):
         self.editor.refresh()
         self.changes.refresh()
         self.feedback.display(dict(experiment.feedback))
-        self.time.setVisible(not bandit.feature_count())
+        self.time.setVisible(bandit.can_move)
+        cast(QListView, self.kind.view()).setRowHidden(
+            self.kind.findData("matrix"), bandit.kind != "matrix"
+        )
         in_use = [bandit.drifts() or bool(bandit.changes), experiment.feedback != Feedback()]
         for fold, now, before in zip((self.time, self.batches), in_use, self._in_use, strict=True):
             if now and not before:  # what shapes the results must not be out of sight

@@ -3,7 +3,15 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QPlainTextEdit, QWidget
 
-from banditlab.bandits.arms import Arm, Bernoulli, Constant, Exponential, Gaussian, Poisson
+from banditlab.bandits.arms import (
+    Arm,
+    Bernoulli,
+    Constant,
+    Exponential,
+    Gaussian,
+    Poisson,
+    arms_around,
+)
 from banditlab.bandits.fixed import Arms
 from banditlab.core.numerals import brief
 from banditlab.files.means import read_means
@@ -47,15 +55,13 @@ class PasteDialog(QDialog):
         self._arms = []
         try:
             means = read_means(self.text.toPlainText())
-            chances = all(0 <= mean <= 1 for mean in means)
-            kind = KINDS.get(self.kind.currentData()) or (Bernoulli if chances else Gaussian)
-            self._arms = [kind.around(mean) for mean in means]
+            self._arms = arms_around(means, KINDS.get(self.kind.currentData()))
         except ValueError as error:
             self.verdict.setText(in_words(error, "Each mean"))
         else:
             first = ";  ".join(brief(mean, 6) for mean in means[:5]) + ("; …" if means[5:] else "")
             self.verdict.setText(
-                f"{len(means):,} {kind.title} arm{'s' * (len(means) > 1)}: {first}"
+                f"{len(means):,} {self._arms[0].title} arm{'s' * (len(means) > 1)}: {first}"
             )
         self.buttons.button(Button.Ok).setEnabled(bool(self._arms))
 

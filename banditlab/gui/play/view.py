@@ -5,7 +5,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from pydantic import ValidationError
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QGridLayout
@@ -21,11 +20,11 @@ from banditlab.gui.play.machine import KEYS, Machine
 from banditlab.gui.plotting.panel import ChartPanel
 from banditlab.gui.view import View
 from banditlab.gui.widgets import basics
-from banditlab.gui.widgets.form import Form, in_words
+from banditlab.gui.widgets.form import Form
 from banditlab.gui.widgets.table import Table
 from banditlab.plots import game as plots
 
-ACROSS = 10
+ACROSS, USUAL_ROUNDS = 10, 30
 
 
 class PlayView(View):
@@ -89,15 +88,10 @@ class PlayView(View):
 
     def run(self, **more: Any) -> None:
         """Deal a new game."""
-        rounds = {"rounds": self.game.rounds} if self.game else {}
-        try:
-            settings = {"bandit": self.document.experiment.bandit, "seed": secrets.randbits(48)}
-            self._dealt = Game.model_validate(settings | rounds | more)
-        except ValidationError as error:
-            if more:
-                raise
-            self._dealt = None
-            self.headline.setText(f"{in_words(error)} Choose fewer in the Lab.")
+        bandit, seed = self.document.experiment.bandit, secrets.randbits(48)
+        rounds = min(self.game.rounds if self.game else USUAL_ROUNDS, bandit.most_steps())
+        settings = {"bandit": bandit, "seed": seed, "rounds": rounds, **more}
+        self._dealt = Game.model_validate(settings) if bandit.arm_count() <= MAX_GAME_ARMS else None
         self.document.amend(game=None)
 
     def _set_rounds(self, values: dict[str, Any], _: object) -> None:

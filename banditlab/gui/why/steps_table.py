@@ -6,7 +6,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtWidgets import QTableView
 
 from banditlab.agents.base import Agent
 from banditlab.analysis import narration
@@ -36,6 +36,7 @@ class StepsTable(Table):
         names: list[list[str]],
         agent: Agent,
         feedback: Feedback,
+        regret: str = "regret",
     ) -> None:
         """`fetch` gives the log from one step to another, and `names` is by context and arm."""
         self._first = first = (step - 1) // MOST_ROWS * MOST_ROWS + 1
@@ -53,10 +54,8 @@ class StepsTable(Table):
             )
 
         with QSignalBlocker(self):
-            self.display(narration.LOG_HEADINGS, min(MOST_ROWS, steps - first + 1), row)
+            self.display(
+                [*narration.LOG_HEADINGS[:-1], regret], min(MOST_ROWS, steps - first + 1), row
+            )
             self.setCurrentIndex(self.rows.index(step - first, 0))
-        header, update = self.horizontalHeader(), narration.LOG_HEADINGS.index("update")
-        header.setSectionResizeMode(update, QHeaderView.ResizeMode.Fixed)
-        header.resizeSection(
-            update, self.fontMetrics().horizontalAdvance("−0.00 + 1/000 × (−0.00 − (−0.00))") + 8
-        )
+        self.fix_width(narration.LOG_HEADINGS.index("update"), "−0.00 + 1/000 × (−0.00 − (−0.00))")

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
 from banditlab.core.spreadsheet import as_text
 from banditlab.gui.plotting.markers import swatch
+from banditlab.gui.widgets import basics
 from banditlab.plots.chart import Ink
 
 AnyIndex = QModelIndex | QPersistentModelIndex
@@ -39,6 +40,8 @@ class _Rows(QAbstractTableModel):
     def data(self, index: AnyIndex, role: int = Role.DisplayRole) -> Any:
         if role == Role.DisplayRole:
             return self.cells(index.row())[index.column()]
+        if role == Role.ToolTipRole and len(text := self.cells(index.row())[index.column()]) > 16:
+            return basics.tip(text)
         if role == Role.DecorationRole and self.inks and index.column() == 0:
             return swatch(self.inks[index.row()])
         return self._look(index.column(), role)
@@ -84,10 +87,14 @@ class Table(QTableView):
 
     def fit_numbers(self, widest: str) -> None:
         """Give the first column all the room that the others do not need."""
-        header = self.horizontalHeader()
-        for column in range(1, header.count()):
-            header.setSectionResizeMode(column, QHeaderView.ResizeMode.Fixed)
-            header.resizeSection(column, self.fontMetrics().horizontalAdvance(widest) + 14)
+        for column in range(1, len(self.rows.headings)):
+            self.fix_width(column, widest)
+
+    def fix_width(self, column: int, widest: str) -> None:
+        self.horizontalHeader().setSectionResizeMode(column, QHeaderView.ResizeMode.Fixed)
+        self.horizontalHeader().resizeSection(
+            column, self.fontMetrics().horizontalAdvance(widest) + 14
+        )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not event.matches(QKeySequence.StandardKey.Copy):

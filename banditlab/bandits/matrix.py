@@ -1,0 +1,75 @@
+"""Recorded rewards: every arm's reward in every round. An arm's true mean is its column's."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Annotated, Literal, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from banditlab.bandits.arms import Arm, Bernoulli, Gaussian, payout_table
+from banditlab.bandits.base import Bandit, Call, lettered
+from banditlab.bandits.world import PAYOUT_SIZE, World, take
+from banditlab.core.column import Column, Numbers
+from banditlab.core.kernel import FloatArray, KeyArray, after
+from banditlab.core.problem import MAX_ARMS
+from banditlab.core.spec import FieldError, Name
+
+MAX_REWARDS = 10**7
+
+
+def pay(world: World, t: int) -> None:
+    rewards = after(world.payouts, world.arms * (PAYOUT_SIZE + t - 1))
+    take(world)
+    for run in range(world.runs):
+        world.reward[run] = rewards[world.arm[run]]
+
+
+@lru_cache(maxsize=2)
+def _statistics(rewards: Numbers, arms: int) -> tuple[list[float], list[float], tuple[bool, bool]]:
+    table = rewards.values.reshape(-1, arms)
+    ranges = bool(((table == 0) | (table == 1)).all()), bool(0 <= table.min() <= table.max() <= 1)
+    return table.mean(axis=0).tolist(), table.std(axis=0).tolist(), ranges
+
+
+class Matrix(Bandit):
+    title = "Recorded rewards"
+    can_move = False
+
+    kind: Literal["matrix"] = "matrix"
+    names: Annotated[tuple[Name, ...], Field(min_length=1, max_length=MAX_ARMS)]
+    rewards: Column  # round by round
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if not 0 < len(self.rewards) <= MAX_REWARDS or len(self.rewards) % len(self.names):
+            raise FieldError(
+                f"needs {len(self.names)} numbers a round, and at most {MAX_REWARDS:,}.", "rewards"
+            )
+        self.check_changes()
+        return self
+
+    def arm_count(self) -> int:
+        return len(self.names)
+
+    def most_steps(self) -> float:
+        return len(self.rewards) // len(self.names)
+
+    def arm_names(self) -> list[str]:
+        return lettered(self.names)
+
+    def typical_arms(self) -> list[Arm]:
+        means, sds, (binary, _) = _statistics(self.rewards, len(self.names))
+        return [
+            Bernoulli(p=m) if binary else Gaussian(mean=m, sd=s)
+            for m, s in zip(means, sds, strict=True)
+        ]
+
+    def reward_range(self) -> tuple[bool, bool]:
+        return _statistics(self.rewards, len(self.names))[2]
+
+    def draw_means(self, keys: KeyArray, step: int, call: Call) -> FloatArray:
+        return np.tile(_statistics(self.rewards, len(self.names))[0], (len(keys), 1))
+
+    def payouts(self) -> tuple[FloatArray, Callable[[World, int], None]]:
+        return np.concatenate([payout_table(self.typical_arms()), self.rewards.values]), pay

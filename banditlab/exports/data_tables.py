@@ -1,0 +1,78 @@
+"""CSV of what is worked out from a log."""
+
+import csv
+import io
+import math
+from collections.abc import Iterator
+from itertools import count
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from banditlab.core import numerals
+from banditlab.core.column import Numbers
+from banditlab.core.kernel import IntArray
+from banditlab.core.spreadsheet import as_name
+from banditlab.experiment.log import Log
+from banditlab.exports.tables import CHUNK, Columns, Sheet
+from banditlab.plots.report import Interval, Report
+
+if TYPE_CHECKING:
+    from banditlab.analysis.advice import Worked
+
+
+def report_sheet(report: Report) -> Sheet:
+    """An interval takes two columns: its middle, and its half-width."""
+    headings, columns = [], []
+    for heading, cells in zip(report.headings, zip(*report.rows, strict=True), strict=False):
+        parts = [cell[:2] if isinstance(cell, Interval) else (cell, math.nan) for cell in cells]
+        for place in range(1 + any(isinstance(cell, Interval) for cell in cells)):
+            headings.append(heading + " ± (95%)" * place)
+            columns.append(
+                [
+                    as_name(p)
+                    if isinstance(p := part[place], str)
+                    else ""
+                    if math.isnan(p)
+                    else float(p)
+                    for part in parts
+                ]
+            )
+    return Sheet(headings, len(report.rows), [columns])
+
+
+def assignments_sheet(arms: IntArray, names: list[str]) -> Sheet:
+    return Sheet(
+        ["unit", "arm"], len(arms), [[count(1), np.array([*map(as_name, names)], object)[arms]]]
+    )
+
+
+def worked_sheet(worked: "Worked", names: list[str]) -> Sheet:
+    arms, keys = (
+        np.array([*map(as_name, names)], object),
+        ["reward", "n", "old_q", "new_q", "regret"],
+    )
+
+    def chunks() -> Iterator[Columns]:
+        for first in range(1, len(worked.regret) + 1, CHUNK):
+            log = worked.log(first, first + CHUNK - 1)
+            yield [count(first), arms[log["arm"]], *(log[key].tolist() for key in keys)]
+
+    return Sheet(["step", "arm", *keys[:-1], "estimated_regret"], len(worked.regret), chunks())
+
+
+def as_typed(log: Log) -> str:
+    """The log as text that reads back as the same log."""
+    names = {"arm": log.arms, "batch": log.batches, "context": log.contexts}
+    columns = {
+        role: [names[role][i] for i in part.indices]
+        if role in names
+        else map(numerals.exact, part.values.tolist())
+        for role, part in log
+        if isinstance(part, Numbers)
+    }
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(
+        [list(columns), *zip(*columns.values(), strict=True)]
+    )
+    return text.getvalue()

@@ -1,0 +1,1 @@
+"""Tables as people bring them: logs, reward matrices and lists of means."""

@@ -1,0 +1,1 @@
+"""The Data view: a real log, and what can be concluded from it."""

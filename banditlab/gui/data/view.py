@@ -1,0 +1,223 @@
+"""The Data view's layout: a row of pages, each worked out when it is looked at."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, cast
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QApplication, QFileDialog, QTabBar
+
+from banditlab.analysis.log_summary import LogSummary
+from banditlab.bandits.fixed import Arms
+from banditlab.bandits.matrix import Matrix
+from banditlab.engine.results import Results
+from banditlab.experiment.log import Log
+from banditlab.exports.data_tables import as_typed
+from banditlab.exports.tables import Sheet
+from banditlab.files.sheets.source import SUFFIXES
+from banditlab.gui.data.agent_pages import InferencePage, MatrixPage, PoliciesPage
+from banditlab.gui.data.log_pages import ArmsPage, BatchesPage, StepsPage
+from banditlab.gui.data.next_page import NextPage
+from banditlab.gui.data.page import DataPage, Subject
+from banditlab.gui.document import Document
+from banditlab.gui.lab.agents_panel import AgentsPanel
+from banditlab.gui.notes import Notes
+from banditlab.gui.view import View
+from banditlab.gui.widgets import basics
+
+INVITATION = (
+    "Open, paste or type a table, or drop one on this window.\n\n"
+    "A log has one pull a row: an arm and a reward,"
+    " and perhaps a batch, a context and a propensity.\n"
+    "A matrix has every arm's reward in every round. A list of means makes arms for the Lab."
+)
+MOST_EDITED_ROWS = 5000
+
+
+class DataView(View):
+    simulation_wanted = Signal(object)  # an experiment
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.open = basics.button(
+            "Open a CSV, TSV or Excel file", self._choose_file, "open", "Open data…"
+        )
+        self.paste = basics.button(
+            "Paste a table from a spreadsheet",
+            lambda: self.bring_in(text=QApplication.clipboard().text()),
+            "paste",
+            "Paste",
+        )
+        self.type = basics.button("Type a table, or correct this one", self._type, "edit", "Type")
+        self.context = basics.chooser("Context", {}, lambda _: self.refresh())
+        self.simulate = basics.button(
+            "Turn the log into a bandit in the Lab (Ctrl+R)", self.run, "run", "Simulate this"
+        )
+        self.remove = basics.button(
+            "Remove the log from the document", lambda: self.take(None), "remove"
+        )
+        self.toolbar.setLayout(
+            basics.row(
+                self.open,
+                self.paste,
+                self.type,
+                basics.STRETCH,
+                self.context,
+                self.simulate,
+                self.remove,
+                gap=8,
+            )
+        )
+        self.pages: dict[str, DataPage] = {
+            "arms": ArmsPage(),
+            "steps": StepsPage(),
+            "next": NextPage(),
+            "batches": BatchesPage(),
+            "policies": PoliciesPage(),
+            "matrix": MatrixPage(),
+            "inference": InferencePage(),
+        }
+        self.page_name = "arms"
+        self.tabs = basics.named(QTabBar(drawBase=False, expanding=False), "Pages")
+        self.message = basics.label(style="muted", wrap=True)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        body = basics.column(self.tabs, self.message, *self.pages.values())
+        for place, page in enumerate(self.pages.values()):
+            self.tabs.addTab(page.title)
+            body.setStretch(place + 2, 1)
+            page.asked.connect(self._work_out)
+            page.hide()
+        body.setStretch(1, 1)
+        self.tabs.currentChanged.connect(lambda place: self.turn_to(list(self.pages)[place]))
+        cast(NextPage, self.pages["next"]).export.clicked.connect(
+            lambda: self.export_wanted.emit("Assignments")
+        )
+        self.agents, self.notes = AgentsPanel(document), Notes(document)
+        self._side = basics.splitter(
+            "Agents and notes", (self.agents, 300), (self.notes, 340), across=False
+        )
+        self.setLayout(
+            basics.column(basics.splitter("Panels", (basics.holder(body), 1070), (self._side, 285)))
+        )
+        self.work.failed.disconnect()
+        self.work.failed.connect(self._say)
+        self._shown: object = None
+
+    @property
+    def page(self) -> DataPage:
+        return self.pages[self.page_name]
+
+    def turn_to(self, name: str) -> None:
+        self.page_name = name
+        self.refresh()
+
+    def adopt(self, results: Results) -> None:
+        self.page_name, self._shown = results.experiment.page, None
+
+    def saved_state(self) -> dict[str, Any]:
+        return {"page": self.page_name}
+
+    def refresh(self) -> None:
+        experiment, log = self.document.experiment, self.document.experiment.data
+        suitable = [name for name, page in self.pages.items() if page.suits(experiment)]
+        if self.page_name not in suitable:
+            self.page_name = next(iter(suitable), "arms")
+        with QSignalBlocker(self.tabs):
+            for place, name in enumerate(self.pages):
+                self.tabs.setTabVisible(place, name in suitable)
+            self.tabs.setCurrentIndex(list(self.pages).index(self.page_name))
+        basics.set_items(self.context, ["All contexts", *(log.contexts if log else ())])
+        self.context.setVisible(bool(log and log.contexts))
+        for button in self.simulate, self.remove:
+            button.setVisible(bool(log))
+        self.type.setText("Edit" if log and len(log.arm) <= MOST_EDITED_ROWS else "Type")
+        self.agents.setVisible(
+            bool(suitable) and self.page_name not in ("arms", "steps", "batches")
+        )
+        self._side.setVisible(
+            not self.agents.isHidden() or bool(experiment.notes) or self.notes.edit.isChecked()
+        )
+        if not suitable:
+            self._shown = None
+            self.work.cancel()
+            self._say(INVITATION)
+        elif self._shown != self._key():
+            self._work_out()
+
+    def _key(self) -> object:
+        return (
+            self.document.experiment.model_copy(update={"notes": ""}),
+            self.page_name,
+            self.context.currentIndex(),
+        )
+
+    def _work_out(self) -> None:
+        self._shown, page, context = self._key(), self.page, self.context.currentIndex() - 1
+        page.sheets.clear()
+        self.work.start(
+            page.job(Subject(self.document.experiment, context if context >= 0 else None)),
+            self._display,
+        )
+        if self.work.busy:  # the page belongs to other settings until the work is done
+            self._say("Working…")
+
+    def _say(self, text: str) -> None:
+        basics.say(self.message, text)
+        for page in self.pages.values():
+            page.setVisible(page is self.page and not text)
+
+    def _display(self, found: Any) -> None:
+        self._say("")
+        self.page.display(found)
+
+    def escape(self) -> None:
+        if self.work.busy:
+            self._shown = None
+            self.work.cancel()
+            self._say("Cancelled.")
+
+    def _choose_file(self) -> None:
+        kinds = f"Tables ({' '.join('*' + suffix for suffix in SUFFIXES)});;All files (*)"
+        if name := QFileDialog.getOpenFileName(self, "Open Data", "", kinds)[0]:
+            self.bring_in(Path(name))
+
+    def _type(self) -> None:
+        log = self.document.experiment.data
+        self.bring_in(text=as_typed(log) if log and len(log.arm) <= MOST_EDITED_ROWS else "")
+
+    def bring_in(self, path: Path | None = None, text: str = "") -> None:
+        from banditlab.gui.data.importer import Importer  # imports pandas, which is slow
+
+        Importer(self, self.take, path, text).open()
+
+    def take(self, content: Log | Matrix | Arms | None) -> None:
+        experiment = self.document.experiment
+        if isinstance(content, Arms):
+            self.simulation_wanted.emit(experiment.but(bandit=content))
+        elif isinstance(content, Matrix):
+            self.page_name, steps = "matrix", content.most_steps()
+            self.document.edit(
+                experiment.but(
+                    bandit=content,
+                    steps=steps,
+                    runs=min(experiment.runs, max(1, int(2e7 // steps))),
+                )
+            )
+        else:
+            self.page_name = self.page_name if experiment.data else "arms"
+            self.document.edit(experiment.but(data=content))
+
+    def run(self) -> None:
+        if log := self.document.experiment.data:
+            self.simulation_wanted.emit(LogSummary(log).as_experiment(self.document.experiment))
+
+    def sheets(self) -> dict[str, Callable[[], Sheet | None]]:
+        return {} if self.page.isHidden() else self.page.sheets
+
+    def hint(self) -> str:
+        log = self.document.experiment.data
+        return (
+            f"{len(log.arm):,} pulls of {len(log.arms):,} arms. The log is saved with the document."
+            if log
+            else ""
+        )

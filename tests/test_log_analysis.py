@@ -1,0 +1,256 @@
+import json
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy import integrate, stats
+
+import banditlab
+from banditlab.analysis import advice, off_policy
+from banditlab.analysis.best_arm import beta_chances, normal_chances
+from banditlab.analysis.inference import rate, simulate_inference
+from banditlab.analysis.log_summary import LogSummary
+from banditlab.cli import main
+from banditlab.experiment.log import Log
+from banditlab.files.lessons import lesson_path
+from banditlab.files.sheets import shapes
+from banditlab.files.sheets.source import Layout, open_source
+from tests.helpers import TESTBED, agent, arms, coins, experiment, one, steps_of
+
+SIXTEEN = banditlab.load(lesson_path("round-17")).data
+public = pytest.mark.skipif("BANDITLAB_DATA" not in os.environ, reason="BANDITLAB_DATA is not set")
+
+
+def public_file(name):
+    return Path(os.environ["BANDITLAB_DATA"], name)
+
+
+def log_of(arm, reward, **more):
+    return Log(
+        arms=[str(a) for a in range(max(arm) + 1)],
+        arm=np.array(arm) + 1,
+        reward=np.array(reward, float),
+        **more,
+    )
+
+
+def test_the_sixteen_pulls():
+    found = banditlab.analyze(SIXTEEN)
+    assert found["regret"] == pytest.approx(2.6)
+    assert found["arms"][0] == {
+        "name": "A",
+        "pulls": 10,
+        "mean": 0.6,
+        "p_best": pytest.approx(0.943, abs=5e-4),
+    }
+    worked = advice.Worked(LogSummary(SIXTEEN))
+    assert [worked.regret[-1], worked.tally(16).regret.sum()] == pytest.approx([2.6, 2.6])
+    assert worked.log(11, 11)[["n", "old_q", "new_q"]].tolist() == [(7, 0.5, 4 / 7)]
+
+
+def test_probabilities_of_being_best():
+    a, b = np.array([1.0, 40, 300, 2]), np.array([1.0, 900, 7000, 5000])
+    posteriors = [stats.beta(*pair) for pair in zip(a, b, strict=True)]
+
+    def exact(arm):
+        others = posteriors[:arm] + posteriors[arm + 1 :]
+        return integrate.quad(
+            lambda u: np.prod([p.cdf(posteriors[arm].ppf(u)) for p in others]),
+            0,
+            1,
+            points=[0.02, 0.04, 0.06],
+        )[0]
+
+    assert beta_chances(a, b) == pytest.approx([exact(arm) for arm in range(4)], abs=1e-4)
+    assert normal_chances(np.array([1e9 + 1, 1e9]), np.array([3.0, 4]))[0] == pytest.approx(
+        stats.norm.cdf(0.2), abs=1e-4
+    )
+    assert normal_chances(np.array([1.0, 1, 0]), np.zeros(3)) == pytest.approx([0.5, 0.5, 0])
+    assert normal_chances(np.array([0.0, 1]), np.array([1.0, 0]))[0] == pytest.approx(
+        stats.norm.cdf(-1), abs=1e-3
+    )
+    assert [arm["p_best"] for arm in banditlab.analyze(log_of([0, 0, 1], [2, 3, 9]))["arms"]] == [
+        1,
+        None,
+    ]
+
+
+def test_batched_ols_by_hand():
+    log = log_of(
+        [0, 0, 1, 0, 1, 1, 1],
+        [1, 3, 5, 2, 4, 8, 7],
+        batches=("a", "b", "c"),
+        batch=[1, 1, 1, 2, 2, 2, 3],
+    )
+    weights = np.array([1 / 2 + 10 / 3, 1 + 10 / 3 / 2]) ** -0.5
+    found = banditlab.analyze(log)["arms"][1]
+    assert found["bols"] == {
+        "estimate": pytest.approx(weights @ [3, 4] / weights.sum()),
+        "se": pytest.approx(2**0.5 / weights.sum()),
+        "unused_batches": ["c"],
+    }
+    assert found["ols"]["estimate"] / found["ols"]["se"] == pytest.approx(
+        stats.ttest_ind([5, 4, 8, 7], [1, 3, 2], equal_var=False).statistic
+    )
+
+
+def test_batched_ols_covers_95_percent_under_clipped_thompson():
+    setup = experiment(
+        arms("gaussian", "mean", [0, 0]),
+        agent("thompson", floor=0.1),
+        steps=2500,
+        runs=10_000,
+        feedback={"batch": 100},
+    )
+    z = simulate_inference(setup, 0).z
+    assert rate(z["Batched OLS"][:, 1], inside=True).share == pytest.approx(0.95, abs=3 * 0.0022)
+    assert rate(z["Ordinary OLS"][:, 1], inside=True).share < 0.945
+
+
+def test_simulated_inference_is_the_analysis_of_each_runs_log():
+    setup = experiment(
+        TESTBED | {"count": 3}, "thompson", steps=95, runs=40, feedback={"batch": 10}
+    )
+    steps = steps_of(setup, run=37)
+    log = log_of(
+        steps["arm"], steps["reward"], batches=[*"0123456789"], batch=np.arange(95) // 10 + 1
+    )
+    batched = LogSummary(log).batched
+    np.testing.assert_allclose(
+        simulate_inference(setup, 0).against_zero["Batched OLS"][37], batched.estimate / batched.se
+    )
+
+
+def test_one_more_pull_for_the_leader_biases_both_means():
+    setup = experiment(
+        arms("gaussian", "mean", [0, 0]),
+        agent("ucb", c=0),
+        steps=3,
+        runs=200_000,
+        feedback={"batch": 2},
+    )
+    assert simulate_inference(setup, 0).error.mean(axis=0) == pytest.approx(-0.141, abs=4 * 0.002)
+
+
+def test_the_next_batch_learns_nothing_on_the_way():
+    like = experiment(TESTBED, "greedy", "thompson", "kl-ucb", "ucb")
+    greedy, thompson, *_ = advice.next_pulls(SIXTEEN, like, None, 20_000)
+    assert set(greedy.batch) == {0}
+    assert (thompson.batch == 0).mean() == pytest.approx(0.943, abs=0.006)
+    log = log_of([0, 1, 0, 1], [5, 2, 1, 3], contexts=("x", "y"), context=[1, 1, 2, 2])
+    assert [
+        advice.next_pulls(log, like, context, 1)[0].decision.arm for context in (0, 1, None)
+    ] == [0, 1, 0]
+    assert "from 0 to 1" in advice.next_pulls(log, like, 0, 1)[2]
+
+
+def synthetic(shares, rows=60_000):
+    rng = np.random.default_rng(0)
+    arm = rng.choice(3, rows, p=shares)
+    return log_of(
+        arm, rng.random(rows) < np.array([0.2, 0.5, 0.7])[arm], propensity=np.array(shares)[arm]
+    )
+
+
+@pytest.mark.parametrize("shares", [[1 / 3] * 3, [0.7, 0.2, 0.1]])
+def test_replay_and_ips_are_unbiased(shares):
+    log = synthetic(shares)
+    like = experiment(coins(0.2, 0.5, 0.7), "random", "epsilon-greedy")
+    for found, who in zip(advice.replay_agents(log, like), like.agents, strict=True):
+        assert found.matched == pytest.approx(60_000 * min(shares), rel=0.03)
+        live = one(like.bandit, who, steps=round(found.matched), runs=100).scores("reward").mean()
+        assert found.reward == pytest.approx(live, abs=4 * found.se)
+    value = off_policy.policy_value(log, log.propensity.values, np.array([0, 0.5, 0.5]))
+    assert [value.ips, value.self_normalised] == pytest.approx([0.6, 0.6], abs=4 * value.se)
+
+
+def test_replay_is_refused_where_the_log_cannot_support_it():
+    like = experiment(TESTBED, "ucb")
+    assert (
+        advice.replay_agents(synthetic([1 / 3] * 3, 3000).but(propensity=None), like)[0].matched
+        > 900
+    )
+    for log, reason in [
+        (synthetic([0.7, 0.2, 0.1], 300).but(propensity=None), "not pulled equally often"),
+        (log_of([0] * 50 + [1] * 50, [0] * 100), "follows itself"),
+        (synthetic([0.98, 0.01, 0.01], 500), "only about 5.0 of the 500 rows"),
+    ]:
+        with pytest.raises(banditlab.InputError, match=reason):
+            advice.replay_agents(log, like)
+
+
+def test_a_document_holds_its_log_and_a_figure_does_not(tmp_path):
+    setup = experiment(TESTBED, "ucb", runs=2, data=synthetic([0.7, 0.2, 0.1], 2000))
+    banditlab.save(setup, tmp_path / "d.json")
+    assert banditlab.load(tmp_path / "d.json") == setup
+    banditlab.export(banditlab.run(setup), tmp_path / "f.svg")
+    assert banditlab.load(tmp_path / "f.svg") == setup.but(data=None)
+
+
+def test_a_matrix_pays_round_by_round():
+    bandit = {"kind": "matrix", "names": ["A", "B"], "rewards": [1, 5, 2, 6, 3, 1]}
+    result = one(bandit, agent("script", pulls=[2, 1]), steps=3, runs=1, hindsight=True)
+    assert result.curve("reward").mean.tolist() == [5, 2, 1]
+    assert [result.scores(metric)[0] for metric in ("regret", "hindsight_regret")] == [2, 4]
+    with pytest.raises(banditlab.InputError, match="steps: must be at most 3"):
+        experiment(bandit, "ucb", steps=4)
+
+
+def test_the_command_reports_its_guesses(tmp_path, capsys):
+    (tmp_path / "log.csv").write_text("variant,got,wave\nB,1,1\nA,0,1\nA,1,2\nB,0,2\n")
+    assert main(["analyze", str(tmp_path / "log.csv"), "--reward", "got", "--json"]) == 0
+    out, err = capsys.readouterr()
+    assert [arm["name"] for arm in json.loads(out)["arms"] if "bols" in arm] == ["A", "B"]
+    assert err.splitlines() == [
+        'The arm is taken from column "variant".',
+        'The batch is taken from column "wave".',
+    ]
+    assert main(["analyze", str(tmp_path / "log.csv")]) == 0
+    assert "Batched OLS" in capsys.readouterr().out
+    assert main(["analyze", str(tmp_path / "log.csv"), "--arm", "varient"]) == 2
+
+
+@public
+def test_the_public_adaptive_trial():
+    log = banditlab.read_log(public_file("adaptive-trial.csv"))[0]
+    found = banditlab.analyze(log)["arms"]
+    assert (len(log.batches), log.batches == tuple(sorted(log.batches))) == (14, True)
+    assert [arm["bols"]["estimate"] for arm in found[1:]] == pytest.approx(
+        [0.0436, 0.0286, -0.0326, 0.0208, 0.0233], abs=5e-5
+    )
+    assert [arm["bols"]["se"] for arm in found[1:]] == pytest.approx(
+        [0.0150, 0.0165, 0.0261, 0.0197, 0.0174], abs=5e-5
+    )
+    assert [arm["p_best"] for arm in found] == pytest.approx(
+        [0.006, 0.777, 0.132, 0.009, 0.021, 0.056], abs=0.005
+    )
+
+
+@public
+def test_the_public_click_logs():
+    found = banditlab.analyze(banditlab.read_log(public_file("obd-bts.csv"))[0])["uniform_policy"]
+    assert [found["ips"], found["self_normalised"]] == pytest.approx([0.003009, 0.003189], abs=5e-7)
+    assert round(found["effective_size"]) == 656
+    uniform = banditlab.read_log(public_file("obd-random.csv"))[0]
+    assert advice.replay_agents(uniform, experiment(TESTBED, "random"))[0].matched == pytest.approx(
+        10_000 / 34, rel=0.05
+    )
+
+
+@public
+def test_the_public_matrix_and_means():
+    layouts = [
+        Layout(open_source(public_file(name))) for name in ("ads-matrix.csv", "means-25.txt")
+    ]
+    matrix, means = (shapes.read(layout, shapes.guess(layout)).content for layout in layouts)
+    result = one(
+        matrix, agent("ucb", c=1.5**0.5, ties="first"), steps=10_000, runs=1, hindsight=True
+    )
+    assert result.mean_pulls.tolist() == [705, 387, 186, 345, 6323, 150, 292, 1170, 256, 186]
+    assert [round(10_000 * result.scores("reward")[0]), result.scores("hindsight_regret")[0]] == [
+        2178,
+        2695 - 2178,
+    ]
+    assert len(means.arms) == 25
+    assert banditlab.read_log(public_file("two-arms.csv"))[0] == SIXTEEN
