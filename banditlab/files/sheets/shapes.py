@@ -45,10 +45,14 @@ def _numeric(layout: Layout, column: int) -> bool:
 
 
 def guess(layout: Layout, given: Mapping[str, int] = {}) -> Choices:
-    roles = guess_roles(layout.headers, given)
+    guessed = guess_roles(layout.headers, given).items()
+    roles = {r: c for r, c in guessed if r in ("arm", "reward", *given) or layout.cells(c)}
     others = [column for column in layout.used_columns() if column not in roles.values()]
     numeric = [column for column in others if _numeric(layout, column)]
     words = [column for column in others if column not in numeric]
+    listed = [header.lower() for header in layout.headers if header][1:] in (["mean"], ["p"])
+    if listed and "reward" not in given and len(set(layout.cells(0))) == len(layout.rows):
+        return Choices("means", {})
     if "arm" not in roles and len(words) == 1 and len(numeric) + ("reward" in roles) == 1:
         roles["arm"] = words[0]
     if "arm" in roles and "reward" not in roles and len(numeric) == 1:
@@ -148,6 +152,11 @@ def _log(layout: Layout, choices: Choices, remarks: list[str]) -> Log:
 
 def _labels(cells: Cells, column: int, remarks: list[str]) -> tuple[IntArray, list[str]]:
     codes, labels, respelled = cells.labels(column)
+    words = [label for label in labels if not is_number(label)]
+    if len(words) == 1 and len(labels) > 2:
+        remarks.append(
+            f'In {cells.layout.title(column)}, "{words[0]}" is the only name that is no number.'
+        )
     if respelled:
         listed = ", ".join(f'"{label}"' for label in respelled[:5])
         remarks.append(f"In {cells.layout.title(column)}, letter case is ignored: {listed}.")

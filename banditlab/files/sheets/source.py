@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 
 from banditlab.experiment.errors import InputError
@@ -24,7 +24,7 @@ _NUMBER = re.compile(r"[-+−]?[$€£]?[\d.,]*\d[\d.,]*(e[-+]?\d+)?%?|true|fals
 
 
 def is_number(cell: str) -> bool:
-    return bool(_NUMBER.fullmatch(cell.strip()))
+    return bool(_NUMBER.fullmatch(cell.strip("() ")))
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,13 +53,16 @@ def _workbook(content: bytes, sheet: str | None) -> Source:
 
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        filled = tuple(name for name in book.sheet_names if book.get_sheet_by_name(name).end)
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names
+        }
+        filled = tuple(name for name, each in sheets.items() if each.end)
         if (sheet := sheet or next(iter(filled), "")) not in filled:
             raise InputError(
                 f'has no sheet "{sheet}" with anything in it.'
                 f" It has: {', '.join(filled) or 'none'}."
             )
-        rows = book.get_sheet_by_name(sheet).to_python(skip_empty_area=False)
+        rows = sheets[sheet].to_python(skip_empty_area=False)
     except CalamineError as error:
         raise InputError(f"is not a workbook that can be read: {error}") from None
     text = io.StringIO()
@@ -73,7 +76,9 @@ class Layout:
     """The separator and header, found from the first rows. Rows count as in a spreadsheet."""
 
     def __init__(self, source: Source, separator: str | None = None) -> None:
-        self.text = source.text.lstrip("\ufeff")
+        self.text = (
+            source.text.lstrip("\ufeff").rstrip().removesuffix("```")
+        )  # as pasted from a chat
         lines = io.StringIO(self.text[:PREVIEW_CHARACTERS], newline="").readlines()
         self.separator = separator or ("," if source.sheets else _sniff(lines))
         reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True)
@@ -129,10 +134,13 @@ class Layout:
 
 
 def _sniff(lines: list[str]) -> str:
-    """From the rows, since a title above them follows no rule."""
+    """From a log's header or else from the rows, since a title above them follows no rule."""
     filled = [
         line.strip(" \r\n") for line in lines[: 50 * PREVIEW_ROWS] if line.strip("\t;|, \r\n")
     ]
+    for line, separator in product(filled[:50], "\t;|,"):
+        if names_a_log(line.split(separator)) and separator in filled[-1]:
+            return separator
     body = filled[min(len(filled) // 2, 30) :][:40]
     if all(re.fullmatch(r"[-+]?\d+(,\d+)?", line) for line in body):
         # A lone comma between digits may be a decimal mark. A header with commas says it is not.
