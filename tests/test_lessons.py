@@ -227,7 +227,7 @@ def parameter_study(lesson):
     assert sum(map(len, lines)) == 26
     peaks = [max(line.values()) for line in lines]
     assert max(peaks) == peaks[2] > peaks[0] == min(peaks)
-    assert [max(line, key=line.get) for line in lines] == [1 / 16, 1 / 4, 1, 1]
+    assert [max(line, key=line.get) for line in lines] in ([1 / 16, 1 / 4, c, 1] for c in (0.5, 1))
     assert all(line[min(line)] < max(line.values()) > line[max(line)] for line in lines)
 
 

@@ -1,6 +1,7 @@
 """A table as people save it gives the same log as a clean one, or a message with the cause."""
 
 import datetime
+import unicodedata
 from contextlib import suppress
 
 import openpyxl
@@ -69,6 +70,8 @@ def dated(*dates):
         CLEAN.replace("arm,reward,date", "Treatment Arm,OUTCOME,Wave"),
         CLEAN.replace("B,1", "b,1"),
         "My trial, June 2024\nExported by,someone,today\n\n" + CLEAN,
+        f"```csv\n{CLEAN}```\n",
+        unicodedata.normalize("NFD", CLEAN).replace("1.5", "\uff11.5"),
         "sep=;\n" + CLEAN.replace(",", ";"),
         "\n".join([CLEAN.split("\n")[0], *CLEAN.split("\n")[:0:-1]]),
         dated("6/9/2024", "06/30/2024", "7/1/24"),
@@ -105,7 +108,7 @@ def test_a_workbook(read, tmp_path):
         ("Title\n\n" + CLEAN.replace(",0,", ",,"), 'row 5, column "reward": the cell is empty'),
         (CLEAN.replace(",0,", ",inf,"), 'row 3, column "reward"'),
         (CLEAN.replace("B,0", ",0"), 'row 3, column "arm": the cell is empty'),
-        (CLEAN + "Total,2.75,\n", 'row 6, column "date"'),
+        (CLEAN + "Total,2.75,\n", 'row 6, column "arm": "Total" looks like a row of totals'),
         ("arm,reward\nA,1\nB,0,5\n", "row 3, column 3: .* beyond the header"),
         ("arm,reward\n" + "A,1\n" * 300 + "B,0,5\n", "row 302: has 3 cells"),
         ('arm,reward\nA,1\n"B,0\nA,1\n', "row 3: a quotation mark"),

@@ -65,6 +65,9 @@ class Agent(Spec):
     def rule(self, problem: Problem) -> Rule:
         raise NotImplementedError
 
+    def sentence(self) -> str:
+        return self.idea
+
     def objection(self, problem: Problem) -> str | None:
         """Why this agent cannot work on the problem, and which agent can."""
         return None

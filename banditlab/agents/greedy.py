@@ -18,5 +18,9 @@ class Greedy(Estimator):
     def formula(self, problem: Problem) -> str:
         return "highest Q"
 
+    def sentence(self) -> str:
+        optimist = "Greedy, but expects so much at first that every arm gets tried."
+        return optimist if self.initial > 0 and self.step_size else self.idea
+
     def rule(self, problem: Problem) -> Rule:
         return Rule(pick_greedy, score="Q")

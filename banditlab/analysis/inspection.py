@@ -47,7 +47,9 @@ class Moment(NamedTuple):
         update = narration.update_sentence(
             entry, decision.step, self.replay.agent, experiment.feedback
         )
-        paid = f"{name} paid {narration.reward_text(entry['reward'])}."
+        paid = (
+            f"{narration.called(name, not forced)} paid {narration.reward_text(entry['reward'])}."
+        )
         paid = f"Forced instead: {paid}" if forced else paid
         return opening, f"{paid}  {update}"
 

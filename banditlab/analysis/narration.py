@@ -27,9 +27,14 @@ def reward_text(reward: float) -> str:
     return number(reward, 0 if float(reward).is_integer() else 2)
 
 
+def called(name: str, first: bool = False) -> str:
+    """An arm's name in a sentence, where a bare number would read as a value."""
+    return f"{'Arm' if first else 'arm'} {name}" if name[:1].isdigit() else name
+
+
 def why(decision: "Decision", names: list[str], formula: str) -> str:
     """Why this arm."""
-    arm, scores, name = decision.arm, decision.scores, names[decision.arm]
+    arm, scores, name = decision.arm, decision.scores, called(names[decision.arm])
     if decision.by_chance:
         chance = f"{brief(100 * scores[arm])}%"
         if scores[arm] == 1:
@@ -48,15 +53,18 @@ def why(decision: "Decision", names: list[str], formula: str) -> str:
         return f"{coin}It has no reward from {name} to go on, and such arms come first."
     label = decision.rule.score if decision.rule.score[0] == "Q" else decision.rule.score.lower()
     tie = f", in a tie with {rivals:,} other{'s' * (rivals > 1)}" if rivals else ""
-    return f"{coin}{name} had the highest {label}, {number(scores[arm], 3)}{tie}."
+    return (
+        f"{coin}{called(names[arm], True)} had the highest {label}, {number(scores[arm], 3)}{tie}."
+    )
 
 
 def verdict(q: FloatArray, arm: int, names: list[str]) -> str:
     if q[arm] == q.max():
-        return f"That exploits: no arm had a higher Q than {names[arm]}."
+        return f"That exploits: no arm had a higher Q than {called(names[arm])}."
     best = int(q.argmax())
     return (
-        f"That explores: {names[best]} had a higher Q, {number(q[best])} against {number(q[arm])}."
+        f"That explores: {called(names[best])} had a higher Q,"
+        f" {number(q[best])} against {number(q[arm])}."
     )
 
 

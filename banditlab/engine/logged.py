@@ -44,23 +44,24 @@ def go_through(
     Replay learns a row only if the agent chooses its arm, and then only with its chance to be
     kept. `trace` gets the arm's [old Q, new Q, N] for each row, or NaN for one passed over.
     """
-    mind, shelf, decided = mind_of(state, setup, desk, 0), state.shelf[0], -1
+    mind, shelf = mind_of(state, setup, desk, 0), state.shelf[0]
     for row in range(len(rows.arm)):
         arm, trace[row, 0] = rows.arm[row], math.nan
         if shelf.size:
             feedback.focus(mind, shelf, 0, rows.context[row])
         if len(keep):
-            if decided != rows.context[row]:  # else nothing has changed, and the choice stands
-                for other in range(mind.arms):
-                    mind.truth[other] = state.table[0, rows.context[row] * mind.arms + other, 0]
-                choose(mind, learnt + 1)
-                decided = rows.context[row]
-            if mind.arm[0] != arm or keep[row] == 0:
+            if keep[row] == 0:
+                continue
+            for other in range(mind.arms):
+                mind.truth[other] = state.table[0, rows.context[row] * mind.arms + other, 0]
+            mind.key[0] = luck.again(mind.key[0])  # fresh draws, though the step may be the same
+            choose(mind, learnt + 1)
+            if mind.arm[0] != arm:
                 continue
         else:
             mind.arm[0], mind.score[arm] = arm, rows.chance[row]
         mind.reward[0], trace[row, 0] = rows.reward[row], mind.q[arm]
-        learnt, decided = learnt + 1, -1
+        learnt += 1
         learn(mind, learnt)
         trace[row, 1], trace[row, 2] = mind.q[arm], mind.n[arm]
     return learnt

@@ -154,12 +154,17 @@ def _frame(axes: "Axes", chart: Chart, framing: Framing, width: float, height: f
         ),
     ):
         ticks = scales.ticks(words, span, log, most)
-        axis.set_ticks([value for value, _ in ticks], [_text(text, 24) for _, text in ticks])
+        axis.set_ticks(
+            [value for value, _ in ticks],
+            ["\n".join(_text(part, 24) for part in text.split("\n")[:3]) for _, text in ticks],
+        )
         axis.set_tick_params(which="minor", label1On=False)
         axis.set_label_text(_text(words.label))
     if (
         chart.x.names
-        and max(map(len, chart.x.names)) * min(x_ticks, len(chart.x.names)) > width * 11
+        and max(len(part) for name in chart.x.names for part in name.split("\n"))
+        * min(x_ticks, len(chart.x.names))
+        > width * 11
     ):
         for label in axes.get_xticklabels():
             label.set(rotation=35, horizontalalignment="right", rotation_mode="anchor")

@@ -85,7 +85,7 @@ def _table(window: "MainWindow") -> dict[str, list[Command | Listing | None]]:
             Command("Copy as P&ython", "", exporter.copy_script),
             Command("&Paste Means…", "Ctrl+Shift+V", partial(paste_means, window, document)),
             SEPARATOR,
-            Command("&Add Agent", "Ctrl+Shift+A", window.lab.agents.add_button.showMenu, in_lab),
+            Command("&Add Agent", "Ctrl+Shift+A", window.lab.agents.choose, in_lab),
             Command("&Title…", "", window.edit_title),
             Command("&Notes", "", lambda: views.current.findChildren(Notes)[0].start_editing()),
         ],

@@ -65,6 +65,7 @@ QToolButton#muted {{ color: {muted}; padding: 0px; }}
 QHeaderView::section {{ background: {card}; color: {muted}; border: none;
     border-bottom: 1px solid {border}; padding: 2px 6px; }}
 QTableView, QListView#plain, QTextBrowser#plain {{ background: {card}; border: none; }}
+QTableView {{ selection-background-color: {tint}; selection-color: {text}; }}
 QSplitter::handle {{ background: transparent; }}
 QProgressBar#thin {{ border: none; background: {border}; border-radius: 3px; max-height: 6px; }}
 QProgressBar#thin::chunk {{ background: {accent}; border-radius: 3px; }}
@@ -116,7 +117,9 @@ def apply(choice: str, scale: float = 1) -> None:
     font = QFont(_usual_font())
     font.setPointSizeF(font.pointSizeF() * scale)
     app.setFont(font)
-    app.setStyleSheet(STYLE.format(**c._asdict(), large=round(1.9 * font.pointSizeF())))
+    app.setStyleSheet(
+        STYLE.format(**c._asdict(), tint=f"#50{c.accent[1:]}", large=round(1.9 * font.pointSizeF()))
+    )
 
 
 @cache

@@ -15,6 +15,7 @@ from banditlab.plots.agents_shown import level_agents, side_by_side
 from banditlab.plots.chart import Area, Axis, Bars, Chart, Heat, Levels, Line, Points, Series, heat
 from banditlab.plots.curves import over_time
 
+FIRST_ARM_INK = 4  # so that the first arms do not wear the first agents' colours
 MOST_LINES = 10
 MOST_NAMED = 40  # more are drawn as a profile, from the best arm to the worst
 SHARE_WINDOWS = 80
@@ -38,7 +39,13 @@ def _shown_entries(results: Results) -> IntArray:
 
 def _named(results: Results, entries: IntArray) -> Axis:
     names, by_context = entry_names(results.experiment.bandit), results.plan.problem.contexts > 1
-    return Axis("Context and arm" if by_context else "Arm", names=tuple(names[i] for i in entries))
+    if by_context:  # on two lines
+        bandit = results.experiment.bandit
+        names = [
+            f"{arm}\n{context}"
+            for context, arm in product(bandit.context_names(), bandit.arm_names())
+        ]
+    return Axis("Arm and context" if by_context else "Arm", names=tuple(names[i] for i in entries))
 
 
 def _ranks(count: int) -> Axis:
@@ -89,7 +96,7 @@ def estimates_over_time(results: Results, agent: int) -> Chart:
     if outcome := results.outcomes[agent]:
         estimates, truths = outcome.estimate_history, outcome.truth_history
         steps = results.plan.checkpoints[: len(truths)].astype(float)
-        for ink, column in enumerate(_followed(results, outcome)):
+        for ink, column in enumerate(_followed(results, outcome), FIRST_ARM_INK):
             name = names[outcome.watched[column]]
             series.insert(0, Line(steps, truths[:, column], ink, dashed=True))
             series.append(Line(steps, estimates[:, column], ink, name, named_at_end=True))
@@ -143,7 +150,7 @@ def shares(results: Results, agent: int) -> Chart:
             100 * np.diff(np.vstack([0 * pulls[0], pulls])[rows], axis=0) / np.diff(edges)[:, None]
         )
         x, base = edges.repeat(2)[1:-1], np.zeros(2 * len(share))
-        for ink, column in enumerate(_followed(results, outcome)):
+        for ink, column in enumerate(_followed(results, outcome), FIRST_ARM_INK):
             top, name = base + share[:, column].repeat(2), names[outcome.watched[column]]
             layers.append(Area(x, top, ink, name, named_at_end=True, base=base))
             base = top
@@ -175,10 +182,17 @@ def policy(results: Results, agent: int) -> Chart:
         recent, gap = outcome.pulls[1], results.plan.problem.arms + 1
         with np.errstate(invalid="ignore"):
             chances = recent / recent.sum(axis=1, keepdims=True)
-        grids.append(heat(chances, lambda p: f"{p:.0%}", (0, 1), heading="π(a | s), recent pulls"))
+        grids.append(heat(chances, lambda p: f"{p:.0%}", (0, 1), heading="π(a | s)"))
         grids.append(heat(outcome.picture[1], brief, left=gap, heading="True mean"))
     title = f"Policy: {results.plan.agent_names[agent]}"
-    return _beside(title, bandit.context_names(), bandit.arm_names(), "Arm", "", tuple(grids))
+    return _beside(
+        title,
+        bandit.context_names(),
+        bandit.arm_names(),
+        "Arm (π: its share of recent pulls)",
+        "",
+        tuple(grids),
+    )
 
 
 def weights(results: Results, _: int) -> Chart:

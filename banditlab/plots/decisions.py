@@ -14,7 +14,7 @@ from banditlab.plots.chart import Axis, Bars, Chart, Ink, Levels, Line, Outline,
 if TYPE_CHECKING:
     from banditlab.engine.replay import Decision, Tally
 
-MOST_ARMS, MOST_REWARDS = 25, 30
+MOST_ARMS, MOST_SUMS, MOST_REWARDS = 25, 12, 30
 
 
 def _density(rows: dict[str, FloatArray], arm: int) -> tuple[FloatArray, FloatArray] | None:
@@ -74,9 +74,9 @@ def knowledge_chart(decision: "Decision", names: list[str], ink: Ink, truth: boo
             series.append(Bars(x, q, ink, "Q", width=0.6, pale=label != "Q"))
             y = Axis("Reward" if label == "Q" else f"Q and {label.lower()}", from_zero=True)
         if label != "Q":
-            series.append(Points(x[known], scores[known], ink, label))
+            series.append(Points(x[known], scores[known], "strong", label))
     if truth:
-        series.append(Levels(x, decision.truth[arms], "strong", "True mean"))
+        series.append(Levels(x, decision.truth[arms], "faint", "True mean"))
     shown = tuple(f"▲{names[arm]}" if arm == decision.arm else names[arm] for arm in arms)
     which = "Arm" if len(arms) == len(names) else f"The {len(arms)} arms with the highest scores"
     title = f"What it knew before step {decision.step:,}"
@@ -95,10 +95,15 @@ def regret_by_round(curves: list[Line], step: int, total: float, word: str = "Re
 def regret_by_arm(tally: "Tally", names: list[str], ink: Ink, word: str = "Regret") -> Chart:
     """Each arm's pulls × gap. Where means move, the gap is the average over those pulls."""
     pulls, regret = tally.pulls.ravel(), tally.regret.ravel()
-    entries = np.sort(np.argsort(-regret, kind="stable")[:MOST_ARMS])
-    sums = [f"{names[i]}: {pulls[i]:,.0f} × {number(regret[i] / (pulls[i] or 1))}" for i in entries]
+    entries = np.sort(np.argsort(-regret, kind="stable")[:MOST_SUMS])
+    times = " × " if len(entries) <= 4 else "×\n"
+    sums = [
+        f"{names[i]}\n{pulls[i]:,.0f}{times}{number(regret[i] / (pulls[i] or 1))}" for i in entries
+    ]
     x = Axis(
-        "Arm: pulls × gap" if len(entries) == len(names) else "The costliest arms: pulls × gap",
+        "Arm, with pulls × gap"
+        if len(entries) == len(names)
+        else "The costliest arms: pulls × gap",
         names=tuple(sums),
     )
     bars = Bars(np.arange(len(entries), dtype=np.float64), regret[entries], ink, word, width=0.6)

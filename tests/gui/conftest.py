@@ -47,6 +47,18 @@ class Driver:
         actions = menu.findChildren(QAction)
         next(a for a in actions if a.text().replace("&", "").split("\t")[0] == text).trigger()
 
+    def add_agent(self, title):
+        self.click(self.lab.agents.add_button)
+        picker = QApplication.activePopupWidget()
+        picker.setCurrentItem(picker.findItems(title, Qt.MatchFlag.MatchRecursive)[0])
+        self.qtbot.keyClick(picker, Qt.Key.Key_Return)
+
+    def view(self, name):
+        """Go to a view, and wait for its work."""
+        self.window.views.go(name)
+        self.wait(lambda: not self.window.views.current.work.busy)
+        return self.window.views.current
+
     def choose(self, box, value):
         box.setCurrentIndex(box.findData(value))
         box.activated.emit(box.currentIndex())

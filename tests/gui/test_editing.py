@@ -31,7 +31,7 @@ def test_a_bad_value_is_explained_beside_its_field_and_changes_nothing(app):
 def test_every_agent_can_be_added_and_unfolded(app):
     for group in CATALOGUE.values():
         for title, agent in group.items():
-            app.pick(app.lab.agents.add_menu, title)
+            app.add_agent(title)
             card = app.lab.agents.cards[-1]
             card.more.setChecked(True)
             assert app.experiment.agents[-1] == agent

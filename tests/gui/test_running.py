@@ -79,7 +79,7 @@ def test_an_edit_while_paused_comes_back_to_the_same_step(app):
     for _ in range(5):
         app.do("Step")
     app.settle()
-    app.pick(app.lab.agents.add_menu, "Greedy")
+    app.add_agent("Greedy")
     assert [outcome.clock for outcome in app.settle().outcomes] == [5] * 4
 
 

@@ -2,6 +2,7 @@
 
 import io
 import re
+import unicodedata
 from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
@@ -10,6 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from banditlab.core import numerals
 from banditlab.core.kernel import FloatArray, IntArray
 from banditlab.core.numerals import read_number
 from banditlab.core.spec import LARGEST
@@ -19,7 +21,8 @@ from banditlab.files.sheets.source import Layout
 YES = "true yes y t success win wahr ja vrai oui verdadero sí si"
 NO = "false no n f failure fail loss falsch nein faux non falso"
 TRUTHS = dict.fromkeys(YES.split(), "1") | dict.fromkeys(NO.split(), "0")
-MISSING = {"", "nan", "#n/a"}
+MISSING = re.compile(r"|nan|n/a|-?inf|#[a-z/0]+[!?]|#n/a", re.IGNORECASE)
+TOTALS = ("total", "totals", "sum", "grand total", "summe")
 AMBIGUOUS = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"
 
 
@@ -99,12 +102,16 @@ class Cells:
         """As `distinct`, with spellings of one label merged, and those that differed in case."""
         codes, texts = self.distinct(column)
         self.refuse(
-            column, np.isin([text.lower() for text in texts], list(MISSING))[codes], "is no name."
+            column,
+            np.array([bool(MISSING.fullmatch(text)) for text in texts])[codes],
+            "is no name.",
         )
         self.refuse(
             column, (np.array([*map(len, texts)]) > 200)[codes], "is longer than 200 characters."
         )
-        texts = [re.sub(r"^(-?\d+)[.,]0+$", r"\1", text) for text in texts]
+        totals = np.isin([text.lower() for text in texts], TOTALS) & (np.bincount(codes) == 1)
+        self.refuse(column, totals[codes], "looks like a row of totals. Delete that row.")
+        texts = [*map(_one_spelling, texts)]
         spelling: dict[str, str] = {}
         for index in np.argsort(-np.bincount(codes), kind="stable"):
             spelling.setdefault(texts[index].casefold(), texts[index])
@@ -147,6 +154,14 @@ class Cells:
         return None if values.isna().any() else np.asarray(values.rank(method="dense"))
 
 
+def _one_spelling(label: str) -> str:
+    """Composed accents, and whole numbers in plain digits."""
+    plain = unicodedata.normalize("NFKC", label)
+    if re.fullmatch(r"-?\d{1,15}([.,]0{1,2}|(\.\d+)?[eE][-+]\d\d)", plain):
+        return numerals.exact(float(plain.replace(",", ".")))
+    return plain if plain.isdecimal() else unicodedata.normalize("NFC", label)
+
+
 def _blank(series: Any) -> NDArray[np.bool_]:
     blank = np.array(series.isna())
     if series.dtype == object:
@@ -160,7 +175,9 @@ def _as_numbers(
 ) -> tuple[FloatArray, NDArray[np.bool_]]:
     """NaN for what is no number, and which are ambiguous. Clear cells settle the decimal mark."""
     joined = "\n".join(text.replace("\n", " ") for text in texts).lower()
-    joined = re.sub(r"[ \u00a0]?[$€£][ \u00a0]?", "", joined).replace("−", "-")
+    if re.search(r"[^-0-9.,e\n]|-\n|-$", joined):
+        joined = re.sub(r" ?[$€£] ?", "", unicodedata.normalize("NFKC", joined)).replace("−", "-")
+        joined = re.sub(r"(?m)^\((\d.*)\)$|^(\d.*)-$", r"-\1\2", joined)  # accountants' negatives
     clear = re.sub(rf"(?m)^{AMBIGUOUS}$", "", joined)
     marks = (
         [
@@ -182,12 +199,14 @@ def _as_numbers(
     elif clear != joined:
         doubtful = AMBIGUOUS if separator == ";" or marks else AMBIGUOUS.replace("[.,]", ",")
         ambiguous = np.array([bool(re.fullmatch(doubtful, text)) for text in joined.split("\n")])
-    values = np.array(
-        pd.to_numeric(np.array(joined.replace(",", ".").split("\n"), object), errors="coerce"),
-        np.float64,
-    )
+    try:
+        return np.array(
+            joined.replace(",", ".").replace("_", "?").split("\n"), np.float64
+        ), ambiguous
+    except ValueError:
+        values = np.full(len(texts), np.nan)
     texts = joined.split("\n")
-    for index in np.flatnonzero(np.isnan(values)):
+    for index in range(len(texts)):
         with suppress(ValueError):
             values[index] = read_number(TRUTHS.get(texts[index], texts[index].replace("/", "?")))
     return values, ambiguous

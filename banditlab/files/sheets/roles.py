@@ -46,7 +46,7 @@ def guess_roles(headers: Sequence[str], given: Mapping[str, int] = {}) -> Roles:
     for *_, column, role in sorted(found):
         if role not in roles and column not in roles.values():
             roles[role] = column
-    return roles
+    return {role: roles[role] for role in ROLES if role in roles}
 
 
 def names_a_log(headers: Sequence[str]) -> bool:

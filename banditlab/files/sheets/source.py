@@ -15,7 +15,7 @@ from banditlab.files.sheets.roles import names_a_log
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", *WORKBOOKS)
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 MAX_BYTES = 300 * 10**6
 PREVIEW_ROWS, PREVIEW_CHARACTERS = 200, 2 * 10**6
@@ -40,12 +40,15 @@ def open_source(path: AnyPath, sheet: str | None = None) -> Source:
             raise InputError(f"is larger than {MAX_BYTES // 10**6} MB, the most for a table.")
         if Path(path).suffix.lower() in WORKBOOKS:
             return _workbook(content, sheet)
-        from charset_normalizer import from_bytes
+        import chardet
 
-        decoded = from_bytes(content, cp_isolation=ENCODINGS, threshold=1).best()
-        if decoded is None or "\0" in str(decoded):
-            raise InputError("is not text that can be read. Save it as CSV in UTF-8, or as .xlsx.")
-        return Source(str(decoded))
+        found = chardet.detect(content, max_bytes=MAX_BYTES, include_encodings=ENCODINGS)
+        try:
+            return Source(content.decode(found["encoding"] or "binary"))
+        except (LookupError, UnicodeError):
+            raise InputError(
+                "is not readable text. Save it as CSV in UTF-8, or as .xlsx."
+            ) from None
 
 
 def _workbook(content: bytes, sheet: str | None) -> Source:
@@ -79,6 +82,11 @@ class Layout:
         self.text = (
             source.text.lstrip("\ufeff").rstrip().removesuffix("```")
         )  # as pasted from a chat
+        if "\0" in self.text:
+            raise InputError(
+                f"line {self.text.count(chr(10), 0, self.text.index(chr(0))) + 1}:"
+                " holds a NUL character."
+            )
         lines = io.StringIO(self.text[:PREVIEW_CHARACTERS], newline="").readlines()
         self.separator = separator or ("," if source.sheets else _sniff(lines))
         reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True)

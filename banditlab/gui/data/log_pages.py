@@ -114,7 +114,7 @@ class StepsPage(DataPage):
         )
         update = narration.update_sentence(entry, step, worked.agent, Feedback())
         self.sentence.setText(
-            f"Step {step:,}: {names[entry['arm']]} paid"
+            f"Step {step:,}: {narration.called(names[entry['arm']])} paid"
             f" {narration.reward_text(entry['reward'])}.  {update}"
         )
         curve = Line(kept.astype(float), worked.regret[kept - 1], 0, ESTIMATED)

@@ -92,8 +92,6 @@ class NextPage(DataPage):
             Report(["Agent", "Next arm", "Next batch"], rows),
             experiment.agent_colours(),
         )
-        for column, width in enumerate(("A long name for an agent", "The next arm")):
-            self.table.fix_width(column, width)
         self.table.selectRow(row)
         self._explain()
 

@@ -63,9 +63,7 @@ class DataPage(QWidget):
 
 
 def two_plots_over(left: QWidget, right: QWidget, *below: QWidget) -> QLayout:
-    plots = basics.row(left, right, gap=6)
-    for side in 0, 1:
-        plots.setStretch(side, 1)
+    plots = basics.evenly(left, right)
     lower = basics.Card(basics.column(*below, margin=6))
     return basics.column(
         basics.splitter("Plots and table", (basics.holder(plots), 380), (lower, 230), across=False)

@@ -1,15 +1,13 @@
 """The side panel of agents."""
 
-from functools import partial
-
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QWidget
 
-from banditlab.agents import CATALOGUE
 from banditlab.agents.base import Agent
 from banditlab.experiment.edits import with_agents
 from banditlab.gui.document import Document
 from banditlab.gui.lab.agent_card import AgentCard
+from banditlab.gui.lab.agent_picker import AgentPicker
 from banditlab.gui.widgets import basics
 from banditlab.gui.widgets.form import in_words
 
@@ -19,15 +17,9 @@ class AgentsPanel(QWidget):
         super().__init__()
         self._document = document
         self.cards: list[AgentCard] = []
-        self.add_menu = QMenu()
-        for group, agents in CATALOGUE.items():
-            inline = not self.add_menu.actions() or len(agents) == 1
-            menu = self.add_menu if inline else self.add_menu.addMenu(group)
-            for title, agent in agents.items():
-                basics.add_action(menu, f"{title}\t{agent.idea}", partial(self.add, agent))
-            if inline:
-                self.add_menu.addSeparator()
-        self.add_button = add = basics.button("Add an agent", self.add_menu, "add", "Add agent")
+        self.add_button = add = basics.button(
+            "Add an agent (Ctrl+Shift+A)", self.choose, "add", "Add agent"
+        )
         self.error = basics.label(style="error", wrap=True)
         self._list = basics.column(gap=6)
         self._scroll = basics.scrolling(basics.column(self._list, basics.STRETCH))
@@ -36,6 +28,9 @@ class AgentsPanel(QWidget):
         self.setMinimumWidth(230)
         document.changed.connect(self.refresh)
         self.refresh()
+
+    def choose(self) -> None:
+        AgentPicker(self, self.add).pop_up(self.add_button)
 
     def add(self, agent: Agent) -> None:
         experiment = self._document.experiment

@@ -27,4 +27,3 @@ class Scores(basics.Card):
         rows = [scored.get(index) or [names[index], *"–" * (len(HEADINGS) - 1)] for index in shown]
         colours = experiment.agent_colours()
         self.table.display(HEADINGS, len(rows), rows.__getitem__, [colours[i] for i in shown])
-        self.table.fit_numbers("Against the lowest")

@@ -55,8 +55,8 @@ class PlayView(View):
             Table("Scores"),
         )
         self._reveal = basics.holder(
-            basics.row(
-                self.race, self.sources, basics.Card(basics.column(self.scores, margin=4)), gap=6
+            basics.evenly(
+                self.race, self.sources, basics.Card(basics.column(self.scores, margin=4))
             )
         )
         self._reveal.setMinimumHeight(220)
@@ -183,7 +183,6 @@ class PlayView(View):
         self.scores.display(
             ["Player", "Earned", "Regret"], len(rows), rows.__getitem__, plots.inks(match)
         )
-        self.scores.fit_numbers("0,000.00")
 
     def sheets(self) -> dict[str, Callable[[], Sheet | None]]:
         if not (self.match and self.match.game.over):

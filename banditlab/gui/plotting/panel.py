@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLabel, QMenu, QWidget
 from banditlab.gui import theme
 from banditlab.gui.plotting.view import ChartView
 from banditlab.gui.widgets import basics
-from banditlab.plots.chart import Ink
+from banditlab.plots.chart import Ink, Outline
 
 MOST_LEGEND_ENTRIES = 12
 
@@ -63,6 +63,10 @@ class ChartPanel(basics.Card):
         chart, entries = self.view.chart, []
         for text, ink in chart.legend()[:MOST_LEGEND_ENTRIES] if chart.keyed else ():
             colour = ink if str(ink).startswith("#") else theme.ink(cast(Ink, ink)).name()
+            pale = any(
+                s.label == text and getattr(s, "pale", isinstance(s, Outline)) for s in chart.series
+            )
+            colour = f"#70{str(colour)[1:]}" if pale else colour
             words = html.escape(text[:40]).replace(" ", "&nbsp;")
             entries.append(f"<span style='color: {colour}'>■</span>&nbsp;{words}")
         basics.say(self._legend, " &nbsp; ".join(entries))

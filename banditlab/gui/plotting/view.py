@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QHideEvent, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
@@ -66,6 +66,9 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
             overlay.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
             overlay.hide()
 
+    def sizeHint(self) -> QSize:
+        return QSize(300, 220)
+
     def display(self, chart: Chart) -> None:
         if (chart.x, chart.y.label) != (self.chart.x, self.chart.y.label):  # another subject
             self.framing = self.framing.fitted(chart)
@@ -114,7 +117,9 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         if chart.x.names is None:
             widest = metrics.horizontalAdvance(f"{min(abs(x_span[1]), 1e6):,.0f}") + 2 * line
         else:
-            longest = max(map(metrics.horizontalAdvance, chart.x.names), default=0)
+            longest = max(
+                (metrics.size(0, name).width() for name in chart.x.names[:200]), default=0
+            )
             widest = min(longest, 2 * line) + 6
         x_ticks = scales.ticks(
             chart.x, x_span, framing.log_x, max(2, min(room // widest, 40 if chart.x.names else 10))
@@ -122,7 +127,13 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         if chart.x.names is not None:
             each = room // max(1, len(x_ticks)) - 4
             x_ticks = [
-                (x, metrics.elidedText(name, Qt.TextElideMode.ElideRight, max(each, widest)))
+                (
+                    x,
+                    "\n".join(
+                        metrics.elidedText(part, Qt.TextElideMode.ElideRight, max(each, widest))
+                        for part in name.split("\n")[:3]
+                    ),
+                )
                 for x, name in x_ticks
             ]
         y_ticks = scales.ticks(
@@ -144,7 +155,11 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         self.item.grid = [y for y, _ in y_ticks if chart.y.names is None]
         self._dress(self._axes[0], chart.x.label, x_ticks, framing.log_x)
         self._dress(self._axes[1], chart.y.label, y_ticks, framing.log_y)
-        self._axes[0].setHeight((2 if chart.x.label else 1) * line + 10)
+        self._axes[0].setHeight(
+            (1 + bool(chart.x.label) + max((text.count("\n") for _, text in x_ticks), default=0))
+            * line
+            + 10
+        )
         text_width = max((metrics.horizontalAdvance(text) for _, text in y_ticks), default=0)
         self._axes[1].setWidth(max(text_width, 2 * line) + (line if chart.y.label else 0) + 14)
         self.box.setRange(

@@ -46,7 +46,9 @@ class SweepEditor(basics.Card):
         self._details = basics.holder(
             basics.column(basics.row(self.add, basics.STRETCH), self.scale, self.range, self.list)
         )
-        self.start = basics.button("Add this axis", self._add_target, "add", "Sweep a setting")
+        self.start = basics.button(
+            "Sweep a setting along this axis", self._add_target, "add", "Add"
+        )
         self.setLayout(
             basics.column(
                 basics.row(basics.label(title, "heading"), basics.STRETCH, self.start),

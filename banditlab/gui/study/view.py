@@ -56,7 +56,7 @@ class StudyView(View):
         )
         self.sweeps = [
             SweepEditor(title, partial(self._set_sweep, i))
-            for i, title in enumerate(("Across", "Up, for a heat map"))
+            for i, title in enumerate(("Across", "Up (heat map)"))
         ]
         self.scoring = Form(Study.parameters(), self._set_scoring)
         self._scoring_card = basics.Card(basics.column(self.scoring, margin=8))
@@ -159,6 +159,7 @@ class StudyView(View):
         if (latest := self._latest) and latest[0] is self._asked and latest[1] is not self.results:
             self.results = latest[1]
             self._draw()
+            self.changed.emit()
 
     @property
     def _current(self) -> StudyResults | None:

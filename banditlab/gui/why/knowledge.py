@@ -42,10 +42,7 @@ class Knowledge(QWidget):
         words = basics.column(
             self.story, self._gauge, self.update_line, self.table, self.extras, margin=8
         )
-        layout = basics.row(self.panel, basics.Card(words), gap=6)
-        for side in 0, 1:
-            layout.setStretch(side, 1)
-        self.setLayout(layout)
+        self.setLayout(basics.evenly(self.panel, basics.Card(words)))
 
     def display(
         self,

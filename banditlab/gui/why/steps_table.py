@@ -58,4 +58,3 @@ class StepsTable(Table):
                 [*narration.LOG_HEADINGS[:-1], regret], min(MOST_ROWS, steps - first + 1), row
             )
             self.setCurrentIndex(self.rows.index(step - first, 0))
-        self.fix_width(narration.LOG_HEADINGS.index("update"), "−0.00 + 1/000 × (−0.00 − (−0.00))")

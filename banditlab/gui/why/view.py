@@ -91,17 +91,14 @@ class WhyView(View):
         timeline.setStretch(1, 1)
         below = basics.splitter(
             "Table and plots",
-            (basics.Card(basics.column(self.steps, margin=4)), 620),
-            (self._plots(), 730),
+            (basics.Card(basics.column(self.steps, margin=4)), 590),
+            (self._plots(), 760),
         )
-        self._body = basics.splitter(
-            "Decision and run", (self.knowledge, 400), (below, 250), across=False
-        )
-        self.setLayout(
-            basics.column(
-                timeline, basics.splitter("Notes", (self._body, 1080), (self.notes, 270)), gap=6
-            )
-        )
+        above = basics.splitter("Notes", (self.knowledge, 1050), (self.notes, 300))
+        self._body = basics.splitter("Decision and run", (above, 370), (below, 280), across=False)
+        layout = basics.column(timeline, self._body, basics.STRETCH, gap=6)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
         self.work.failed.connect(self._body.hide)
         self.work.changed.connect(lambda: self._body.setEnabled(not self.work.busy))
         playback.updated.connect(self._offer_ranks)
@@ -109,9 +106,10 @@ class WhyView(View):
 
     def _plots(self) -> QWidget:
         self.pages = basics.named(QTabWidget(documentMode=True), "Plots of the run")
-        self.pages.addTab(
-            basics.holder(basics.row(self.by_round, self.by_arm, gap=6)), "Regret, both ways"
-        )
+        both = basics.row(self.by_round, self.by_arm, gap=6)
+        both.setStretch(0, 2)
+        both.setStretch(1, 3)
+        self.pages.addTab(basics.holder(both), "Regret, both ways")
         self.pages.addTab(self.weights, "What Q is made of")
         return self.pages
 

@@ -123,6 +123,13 @@ def column(*items: QWidget | QLayout | None, margin: int = 0, gap: int = 4) -> Q
     return layout
 
 
+def evenly(*widgets: QWidget) -> QHBoxLayout:
+    layout = row(*widgets, gap=6)
+    for place in range(len(widgets)):
+        layout.setStretch(place, 1)
+    return layout
+
+
 def holder(layout: QLayout) -> QWidget:
     widget = QWidget()
     widget.setLayout(layout)

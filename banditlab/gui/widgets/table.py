@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
 from banditlab.core.spreadsheet import as_text
@@ -60,12 +60,13 @@ class Table(QTableView):
         super().__init__(showGrid=False, wordWrap=False)
         self.setAccessibleName(name)
         self.setTabKeyNavigation(False)
-        self.rows = _Rows(self)
+        self.rows, self._widths = _Rows(self), list[int]()
+        self._line = 0
         self.setModel(self.rows)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.verticalHeader().hide()
         self.verticalHeader().setMinimumSectionSize(10)
-        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.horizontalHeader().setHighlightSections(False)
 
@@ -83,18 +84,34 @@ class Table(QTableView):
         if reshaped:
             rows.endResetModel()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        if reshaped or self.fontMetrics().height() != self._line:
+            self._widths, self._line = [0] * len(headings), self.fontMetrics().height()
+        self._measure()
         self.viewport().update()
 
-    def fit_numbers(self, widest: str) -> None:
-        """Give the first column all the room that the others do not need."""
-        for column in range(1, len(self.rows.headings)):
-            self.fix_width(column, widest)
+    def _measure(self) -> None:
+        """From a few rows, since there may be millions. Columns only grow, so they never jitter."""
+        rows, here = self.rows, max(0, self.currentIndex().row())
+        sample = {*range(min(rows.count, 8)), *range(here, min(rows.count, here + 8))}
+        for line in rows.headings, *map(rows.cells, sample):
+            widths = [self.fontMetrics().horizontalAdvance(cell[:120]) + 16 for cell in line]
+            widths[:1] = [width + 22 * bool(rows.inks) for width in widths[:1]]
+            self._widths = [*map(max, self._widths, widths)]
+        self._share_out()
 
-    def fix_width(self, column: int, widest: str) -> None:
-        self.horizontalHeader().setSectionResizeMode(column, QHeaderView.ResizeMode.Fixed)
-        self.horizontalHeader().resizeSection(
-            column, self.fontMetrics().horizontalAdvance(widest) + 14
-        )
+    def _share_out(self) -> None:
+        """Spare room is shared. A shortage is taken from the widest columns."""
+        widths, room = self._widths, self.viewport().width()
+        cap = max(widths, default=0)
+        while cap > 7 * self._line and sum(min(width, cap) for width in widths) > room:
+            cap -= 4
+        spare = max(0, room - sum(min(width, cap) for width in widths)) // max(1, len(widths))
+        for column, width in enumerate(widths):
+            self.setColumnWidth(column, min(width, cap) + spare)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share_out()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not event.matches(QKeySequence.StandardKey.Copy):

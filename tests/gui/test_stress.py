@@ -1,0 +1,67 @@
+"""`BANDITLAB_MONKEY_ACTIONS=10000` gives the long version, and `BANDITLAB_MONKEY_SEED` another."""
+
+import gc
+import os
+import threading
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QTabBar, QTableView, QTabWidget, QWidget
+
+import banditlab
+from banditlab.files.lessons import lesson_path
+from tests.gui.monkey import CONTROLS, Monkey
+
+
+def test_a_monkey_breaks_nothing(open_app, tmp_path):
+    actions = int(os.environ.get("BANDITLAB_MONKEY_ACTIONS", "400"))
+    app = open_app()
+    monkey, alive = (
+        Monkey(app.window, tmp_path, int(os.environ.get("BANDITLAB_MONKEY_SEED", "0"))),
+        [],
+    )
+    for _ in range(4):
+        monkey.play(actions // 4)
+        gc.collect()
+        alive.append(len(QApplication.allWidgets()))
+        print(
+            f"{alive[-1]} widgets, {len(gc.get_objects())} objects, {resident_megabytes():.0f} MB"
+        )
+    assert alive[-1] < 3000
+    app.close()
+    assert not [
+        thread
+        for thread in threading.enumerate()
+        if thread.name.startswith(("banditlab-view", "banditlab-study"))
+    ]
+
+
+def resident_megabytes():
+    import psutil
+
+    return psutil.Process().memory_info().rss / 1e6
+
+
+def test_every_control_has_a_name_and_takes_the_keyboard(app):
+    for name in (
+        "thompson",
+        "film-artwork",
+        "moving-target",
+        "news",
+        "parameter-study",
+        "round-17",
+        "fooling-the-t-test",
+    ):
+        app.files.open_lesson(banditlab.load(lesson_path(name)).but(runs=2))
+        for view in "lab", "why", "play", "study", "data":
+            app.view(view)
+        for card in app.lab.agents.cards:
+            card.more.setChecked(True)
+        for widget in app.window.centralWidget().findChildren(QWidget):
+            ours = (
+                not isinstance(widget.parent(), QTableView | QTabBar | QTabWidget)
+                and widget.window() is app.window
+            )
+            if isinstance(widget, CONTROLS) and ours:
+                assert widget.accessibleName(), widget
+                assert widget.focusPolicy() & Qt.FocusPolicy.TabFocus, widget.accessibleName()
+        app.document.start_over(app.files._saved)
