@@ -131,7 +131,10 @@ def _table(window: "MainWindow") -> dict[str, list[Command | Listing | None]]:
                 for name, text in theme.CHOICES.items()
             ),
         ],
-        "&Help": [Command("&About BanditLab", "", window.about)],
+        "&Help": [
+            Command("&Manual", "F1", window.open_manual),
+            Command("&About BanditLab", "", window.about),
+        ],
     }
 
 

@@ -13,6 +13,7 @@ from banditlab.gui import theme
 from banditlab.gui.document import Document
 from banditlab.gui.exporter import Exporter
 from banditlab.gui.files import Files
+from banditlab.gui.manual import Manual
 from banditlab.gui.menus import Menus
 from banditlab.gui.playback import Playback
 from banditlab.gui.recovery import Recovery
@@ -102,6 +103,15 @@ class MainWindow(QMainWindow):
         )
         if accepted:
             self.document.edit(self.document.experiment.but(title=title.strip()[:200]))
+
+    def open_manual(self) -> None:
+        """At the tour or, from any view but the Lab, at that view's page."""
+        for old in self.findChildren(Manual):
+            old.close()
+        Manual(
+            self,
+            {"lab": "tour.md", "study": "studies.md"}.get(self.views.name, f"{self.views.name}.md"),
+        ).show()
 
     def about(self) -> None:
         text = "An offline lab for multi-armed and contextual bandits."

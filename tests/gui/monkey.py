@@ -76,7 +76,8 @@ class Monkey:
         self.trail = []
         window.files.ask_where = lambda _, formats, *rest: folder / f"file.{next(iter(formats))}"
         self._dismisser = QTimer(window, interval=10)  # for dialogs that block until answered
-        self._dismisser.timeout.connect(self._answer_dialog)
+        # A timer does not fire inside its own slot, and an answer may open another dialog.
+        self._dismisser.timeout.connect(lambda: QTimer.singleShot(0, window, self._answer_dialog))
 
     def play(self, actions):
         self._dismisser.start()

@@ -1,4 +1,5 @@
 import math
+import os
 import subprocess
 import sys
 
@@ -143,6 +144,7 @@ MainWindow.showEvent = run_then_close
 sys.exit(main(sys.argv[1:]))
 """
     command = [sys.executable, "-c", script, tmp_path / "long.json"]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
-    assert done.returncode == 0, done.stderr
-    assert "Traceback" not in done.stderr
+    for _ in range(int(os.environ.get("BANDITLAB_LAUNCHES", "3"))):
+        done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+        assert done.returncode == 0, done.stderr
+        assert "Traceback" not in done.stderr

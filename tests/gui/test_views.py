@@ -8,6 +8,7 @@ import banditlab
 from banditlab.files.lessons import lesson_paths
 from banditlab.gui.data.importer import Importer
 from banditlab.gui.gallery import Gallery
+from banditlab.gui.manual import Manual
 from tests.helpers import FILMS, TESTBED, experiment
 
 
@@ -181,3 +182,12 @@ def test_notes_stay_text(app, qtbot):
     qtbot.keyClicks(app.lab.notes.writer, "Try: <img src=x> *this*")
     app.click(app.lab.notes.edit)
     assert app.experiment.notes == app.lab.notes.reader.toPlainText() == "Try: <img src=x> *this*"
+
+
+def test_the_manual_opens_offline_at_the_views_page(app):
+    app.view("play")
+    app.do("Manual")
+    manual = app.window.findChild(Manual)
+    assert manual.reader.toPlainText().startswith("Play")
+    manual.turn_to("tour.md")
+    assert manual.reader.document().size().height() > 4 * 400  # its pictures are there

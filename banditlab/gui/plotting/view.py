@@ -58,6 +58,7 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         layout.addItem(self._axes[0], 1, 1)
         self.setCentralItem(layout)
         self.setMinimumSize(160, 110)
+        self.setAccessibleName("Plot")
         self._cursor = QWidget(self)
         self._cursor.setStyleSheet("background: #80878E96")
         self.readout = QLabel(self, textFormat=Qt.TextFormat.RichText)
@@ -74,7 +75,7 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
             self.framing = self.framing.fitted(chart)
             self.reframed.emit()
         self.chart = chart
-        self.setAccessibleName(chart.title)
+        self.setAccessibleName(chart.title or "Plot")
         self._redraw()
         self.displayed.emit()
 

@@ -4,7 +4,7 @@ import math
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QTableView, QWidget
 
 from banditlab.analysis import narration
 from banditlab.gui.plotting.panel import ChartPanel
@@ -37,6 +37,7 @@ class Knowledge(QWidget):
         self.story.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.update_line = basics.label(style="heading", wrap=True)
         self.table = Table("What it knew of each arm")
+        self.table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.extras = basics.row()
         self._gauge = Gauge()
         words = basics.column(

@@ -158,7 +158,8 @@ class WhyView(View):
         self.force.setEnabled(self.knowledge.table.selectionModel().hasSelection())
 
     def _fork(self) -> None:
-        self.go(fork=Fork(step=self.spot.step, arm=self.knowledge.table.currentIndex().row() + 1))
+        for index in self.knowledge.table.selectionModel().selectedRows():
+            self.go(fork=Fork(step=self.spot.step, arm=index.row() + 1))
 
     def _show(self, moment: Moment) -> None:
         self.moment, spot, plan, agent = moment, moment.spot, moment.plan, moment.replay.agent
@@ -168,6 +169,7 @@ class WhyView(View):
         self.knowledge.display(
             moment.decision, names, agent.formula(plan.problem), ink, *moment.sentences()
         )
+        self._offer_fork()
         self.unfork.setVisible(spot.fork is not None)
         entries = entry_names(experiment.bandit)
         by_context = [

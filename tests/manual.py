@@ -1,0 +1,138 @@
+"""Writes the generated parts of the manual: `python -m tests.manual`."""
+
+import json
+import os
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+import banditlab
+from banditlab.agents import CATALOGUE
+from banditlab.agents.base import Estimator
+from banditlab.agents.formula.language import GLOSSARY, MAX_LENGTH, MAX_PARAMETERS
+from banditlab.files.lessons import lesson_path
+from tests.helpers import TESTBED, coins, experiment, steps_of
+
+DOCS = Path(__file__).parents[1] / "docs"
+INTRODUCTION = """\
+# The agents
+
+This page is generated from the agents' declarations. t is the step, counted from 1; T is the number
+of steps; k is the number of arms; N and Q are an arm's count of rewards and its estimate. Where a
+rule needs N > 0, untried arms come first, and among them those with the fewest rewards on their way.
+On a table of contexts, each context has its own counts and estimates, while t and T stay global.
+"""
+
+
+def parameter_table(kind, keys):
+    rows = ["| Key | Default | Meaning |", "|---|---|---|"]
+    for key in keys:
+        field, parameter = kind.model_fields[key], kind.parameters()[key]
+        default = "required" if field.is_required() else f"`{json.dumps(field.default)}`"
+        choices = (
+            f" One of {', '.join(f'`{choice}`' for choice in parameter.choices)}."
+            if parameter.choices
+            else ""
+        )
+        rows.append(f"| `{key}` | {default} | {parameter.help}{choices} |")
+    return "\n".join(rows)
+
+
+def agents_reference():
+    shared, problem = Estimator.parameters(), experiment(TESTBED, "ucb").problem()
+    parts = [
+        INTRODUCTION.strip(),
+        "## Settings that many share",
+        parameter_table(Estimator, shared),
+    ]
+    described = set()
+    for group, agents in CATALOGUE.items():
+        parts.append(f"## {group}")
+        for agent in (agent for agent in agents.values() if agent.kind not in described):
+            described.add(agent.kind)
+            own = [
+                key for key, parameter in agent.parameters().items() if parameter != shared.get(key)
+            ]
+            also = ", ".join(f"`{key}`" for key in agent.parameters() if key not in own)
+            facts = (
+                f"- Rule: {agent.formula(problem)}\n- Regret:"
+                f" {agent.regret_rate}\n- Source: {agent.citation}\n- Also takes: {also}"
+            )
+            parts += [f"### {agent.title}: `{agent.kind}`", agent.idea, facts]
+            parts += [parameter_table(type(agent), own)] if own else []
+    parts += [
+        "## The formula language",
+        "A formula has numbers, `+ - * / % ^`,"
+        " brackets and the names below. Any other name becomes a\n"
+        'parameter with a slider, saved as `"values":'
+        ' {"c": 2}` and 1 by default. A formula has at most\n'
+        f"{MAX_LENGTH} characters and {MAX_PARAMETERS} parameters."
+        " An untried arm whose score is NaN or infinite comes first.\n"
+        "NaN for a tried arm stops the run.",
+        "\n".join(
+            [
+                "| Names | Meaning |",
+                "|---|---|",
+                *(f"| `{names}` | {meaning} |" for names, meaning in GLOSSARY.items()),
+            ]
+        ),
+    ]
+    return "\n\n".join(parts) + "\n"
+
+
+def take_screenshots():
+    import shiboken6
+    from PIL import ImageQt
+
+    from banditlab.gui.app import create_application
+    from banditlab.gui.window import MainWindow
+    from benchmarks.window import idle, spin
+
+    create_application()
+    window = MainWindow()
+    window.set_theme("light")
+    window.showNormal()
+    window.resize(1366, 748)
+    views = window.views
+
+    def shoot(name):
+        views.go(name)
+        spin(lambda: not (window.playback.busy or views.current.work.busy))
+        idle(0.3)
+        ImageQt.fromqimage(window.grab().toImage()).convert("RGB").quantize(255, dither=0).save(
+            DOCS / "images" / f"{name}.png", optimize=True
+        )
+
+    window.playback.finish()
+    shoot("lab")
+    views.why.spot = views.why.spot.but(agent=2, step=60)
+    shoot("why")
+    trial = steps_of(
+        experiment(
+            coins(0.3, 0.36, 0.42, 0.33),
+            {"kind": "thompson", "floor": 0.05},
+            steps=2000,
+            feedback={"batch": 200},
+        )
+    )
+    log = {
+        "arms": ["Control", "Letter", "Phone call", "Text message"],
+        "batches": [f"Week {n}" for n in range(1, 11)],
+    }
+    log |= {"arm": trial["arm"] + 1, "reward": trial["reward"], "batch": np.arange(2000) // 200 + 1}
+    window.document.edit(window.document.experiment.but(data=log, title="A simulated trial"))
+    views.data.turn_to("batches")
+    shoot("data")
+    window.files.restore(banditlab.load(lesson_path("parameter-study")))
+    views.study.run()
+    shoot("study")
+    window.stop_work()
+    shiboken6.delete(window)
+
+
+if __name__ == "__main__":
+    (DOCS / "agents.md").write_text(agents_reference(), "utf-8")
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["BANDITLAB_HOME"] = home
+        take_screenshots()
