@@ -1,18 +1,26 @@
 """Frame rate, stalls and what-if delay in the real window, at 1366×768."""
 
 import os
+import random
 import statistics
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
+from pathlib import Path
 
 import shiboken6
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
+import banditlab
+from banditlab.experiment.edits import starting_example
+from banditlab.files.lessons import lesson_path
 from banditlab.gui.app import create_application
+from banditlab.gui.data.importer import Importer
 from banditlab.gui.window import MainWindow
+from benchmarks.files import write_log
 from benchmarks.timing import report
 
 SIX = ("epsilon-greedy", "ucb", "thompson", "greedy", "epsilon-first", "decaying-epsilon")
@@ -64,8 +72,8 @@ def delay(window: MainWindow, what: str, edit: Callable[[int], object]) -> None:
         idle(0.05)
         start = time.perf_counter()
         edit(attempt)
-        if window.playback.busy:
-            spin(lambda: not window.playback.busy)
+        if window.playback.busy or window.views.current.work.busy:
+            spin(lambda: not (window.playback.busy or window.views.current.work.busy))
         QApplication.processEvents()
         times.append(1000 * (time.perf_counter() - start))
     report(f"{what} (slowest {max(times):.0f} ms)", statistics.median(times), "ms")
@@ -106,6 +114,86 @@ def lab(window: MainWindow) -> None:
     watch_run(window, "Six agents, flat out")
 
 
+def timed(what: str, start: Callable[[], object], done: Callable[[], object]) -> None:
+    """From an action to its painted result, with the longest stall on the way."""
+    finished = []
+
+    def act() -> None:
+        start()
+        finished.append(True)
+
+    QTimer.singleShot(3, act)
+    seconds, stall = spin(lambda: finished and done())
+    report(f"{what} (longest stall {stall:.0f} ms)", 1000 * seconds, "ms")
+
+
+def odd_shapes(window: MainWindow) -> None:
+    document, playback = window.document, window.playback
+    window.lab.transport.speed.setValue(70)
+    shapes = {
+        "20 agents": {"agents": [{"kind": "ucb", "c": n / 10} for n in range(1, 21)]},
+        "5,000 arms": {"bandit": {"kind": "testbed", "count": 5000}, "runs": 3, "steps": 10_000},
+        "200,000 runs": {"runs": 200_000},
+    }
+    for what, shape in shapes.items():
+        playback.reset()
+        document.edit(starting_example().but(**shape))
+        watch_run(window, what)
+
+
+def other_views(window: MainWindow, folder: Path) -> None:
+    views, files = window.views, window.files
+
+    def settled() -> bool:
+        return not (views.current.work.busy or window.playback.busy)
+
+    timed(
+        "Saving 200,000 runs of three agents", lambda: files.save_to(folder / "run.json"), settled
+    )
+    timed("Opening them", lambda: files.open_path(folder / "run.json"), settled)
+    timed(
+        "Copying the four plots, the first time",
+        lambda: window.exporter.copy(views.current.panels()),
+        settled,
+    )
+    for steps in 1000, 10**6:
+        files.restore(starting_example().but(steps=steps))
+        timed(f"Why?: opening a run of {steps:,} steps", lambda: views.go("why"), settled)
+        jump = random.Random(0).randint
+        delay(
+            window,
+            f"Why?: a jump to any of {steps:,} steps",
+            lambda _, last=steps, jump=jump: views.why.go(step=jump(1, last)),
+        )
+        delay(
+            window,
+            "Why?: a jump to another agent, run and step",
+            lambda n, last=steps, jump=jump: views.why.go(
+                agent=n % 3 + 1, run=jump(1, 2000), step=jump(1, last)
+            ),
+        )
+    bar = views.why.steps.verticalScrollBar()
+    delay(window, "Why?: scrolling a million rows", lambda n: bar.setValue(n * 99_991))
+    timed("Play: opening", lambda: views.go("play"), settled)
+    delay(window, "Play: a pull", lambda n: views.current.pull(n))
+    files.restore(banditlab.load(lesson_path("parameter-study")))
+    spin(settled)
+    timed("Study: the parameter study, compiling one agent", views.study.run, settled)
+    write_log(folder / "log.csv", 10**6)
+
+    def previewed() -> bool:
+        return bool(window.findChild(Importer).imported)
+
+    timed("Data: reading a million rows", lambda: files.open_path(folder / "log.csv"), previewed)
+    timed("Data: analysing them", window.findChild(Importer).accept, settled)
+    for page in "batches", "steps", "next", "policies":
+        timed(
+            f"Data: the page “{views.data.pages[page].title}”",
+            partial(views.data.turn_to, page),
+            settled,
+        )
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as home:
         os.environ["BANDITLAB_HOME"] = home  # nothing compiled yet
@@ -115,6 +203,8 @@ def main() -> None:
         window.resize(1366, 768)
         idle(0.05)
         lab(window)
+        odd_shapes(window)
+        other_views(window, Path(home))
         window.stop_work()
         shiboken6.delete(window)
 

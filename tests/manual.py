@@ -20,7 +20,7 @@ INTRODUCTION = """\
 
 This page is generated from the agents' declarations. t is the step, counted from 1; T is the number
 of steps; k is the number of arms; N and Q are an arm's count of rewards and its estimate. Where a
-rule needs N > 0, untried arms come first, and among them those with the fewest rewards on their way.
+rule needs N > 0, untried arms come first, and among them those with the fewest rewards to come.
 On a table of contexts, each context has its own counts and estimates, while t and T stay global.
 """
 

@@ -25,7 +25,7 @@ def contains(whole, part):
         return all(contains(whole[key], value) for key, value in part.items())
     if isinstance(part, list):
         return len(whole) == len(part) and all(map(contains, whole, part))
-    return whole == pytest.approx(part, rel=1e-9)
+    return whole == (pytest.approx(part, rel=1e-9) if isinstance(part, float) else part)
 
 
 @pytest.mark.parametrize("path", SAVED, ids=lambda path: path.name)
