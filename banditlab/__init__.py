@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from banditlab.analysis.log_summary import LogSummary
-from banditlab.analysis.off_policy import policy_value
+from banditlab.analysis.off_policy import logging_chances, policy_value
 from banditlab.core.progress import Progress, unwatched
 from banditlab.engine.results import Results
 from banditlab.experiment.document import Experiment
@@ -51,7 +51,10 @@ def analyze(log: Log) -> dict[str, Any]:
     found = LogSummary(log).summary()
     if log.propensity:
         uniform = np.full(len(log.arms), 1 / len(log.arms))
-        found["uniform_policy"] = policy_value(log, log.propensity.values, uniform)._asdict()
+        try:
+            found["uniform_policy"] = policy_value(log, logging_chances(log), uniform)._asdict()
+        except InputError as error:
+            found["uniform_policy"] = {"refused": str(error)}
     return found
 
 

@@ -1,5 +1,5 @@
 import sys
 
-from banditlab.cli import main
+from banditlab.cli import command
 
-sys.exit(main())
+sys.exit(command())

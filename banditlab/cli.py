@@ -1,9 +1,12 @@
 """The `banditlab` command."""
 
 import argparse
+import gc
 import io
 import json
+import os
 import sys
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -13,8 +16,8 @@ from banditlab.core.numerals import brief
 from banditlab.core.progress import Progress
 from banditlab.engine.results import Results
 from banditlab.experiment.errors import InputError
-from banditlab.files.atomic import check_writable
-from banditlab.files.documents import open_document
+from banditlab.exports.results import prepare_export
+from banditlab.files.documents import check_savable, open_document
 from banditlab.files.lessons import lesson_path, lesson_paths
 from banditlab.files.schema import document_schema
 from banditlab.files.sheets.roles import ROLES
@@ -64,7 +67,7 @@ def _run(arguments: argparse.Namespace) -> None:
 
     results = open_document(arguments.file).results
     if arguments.out:
-        check_writable(arguments.out)
+        check_savable(arguments.out)
     try:
         with _progress() as progress:
             for latest in run_stages(results, arguments.workers, arguments.scheduler, progress):
@@ -99,7 +102,10 @@ def _analyze(arguments: argparse.Namespace) -> None:
     )
     reports = [data.arms_report(summary)]
     reports += [data.contrasts_report(summary)] if log.batches else []
-    reports += [data.policies_report(log, each_arm=False)] if log.propensity else []
+    try:
+        reports += [data.policies_report(log, each_arm=False)] if log.propensity else []
+    except InputError as error:
+        print(f"No policy can be valued. {_printable(str(error))}", file=sys.stderr)
     for report in reports:
         print()
         _print_table([report.headings, *map(report.text, range(len(report.rows)))])
@@ -113,14 +119,18 @@ def _lessons(arguments: argparse.Namespace) -> None:
 
 
 def _export(arguments: argparse.Namespace) -> None:
-    check_writable(arguments.out)
     chosen = {key: value for key, value in vars(arguments).items() if value is not None}
     options = {k: v for k, v in chosen.items() if k not in ("file", "out", "act")}
     results = open_document(arguments.file).results
+    write = prepare_export(results.experiment, arguments.out, **options)
     with _progress() as progress:
-        if not results.agents or (results.experiment.study and not results.study):
-            results = banditlab.run(results.experiment, progress=progress)
-        banditlab.export(results, arguments.out, progress=progress, **options)
+        if not results.finished or (
+            results.experiment.study and not (results.study and results.study.finished)
+        ):
+            from banditlab.engine.whole import run_stages
+
+            results = deque(run_stages(results, None, None, progress), maxlen=1)[0]
+        write(results, progress)
 
 
 def _schema(_: argparse.Namespace) -> None:
@@ -153,7 +163,7 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     run.set_defaults(act=_run)
 
     export = commands.add_parser("export", help="write a figure, a table or a script")
-    export.add_argument("file", metavar="RUN.json", help="it is run first if it holds no results")
+    export.add_argument("file", metavar="RUN.json", help="it is run to its end first, if need be")
     export.add_argument(
         "--out", required=True, metavar="FILE", help=".png, .svg, .pdf, .csv or .py"
     )
@@ -208,5 +218,23 @@ def main(argv: Sequence[str] | None = None) -> int:
     except InputError as error:
         print(f"banditlab: {error}", file=sys.stderr)
         return BAD_INPUT
+    except MemoryError:
+        print(
+            "banditlab: there is not enough free memory. Try fewer runs, arms or agents.",
+            file=sys.stderr,
+        )
+        return BAD_INPUT
+    except BrokenPipeError:  # the reader has had enough, as `head` does
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
     except KeyboardInterrupt:
         return INTERRUPTED
+
+
+def command() -> int:
+    """`main`, for a process of its own. Sweeping the libraries' objects for garbage, as they load
+    and again at exit, would take a third of a short command's time."""
+    gc.set_threshold(200_000)
+    status = main()
+    gc.freeze()
+    return status

@@ -30,7 +30,7 @@ def python(*words: str) -> float:
 
 def main() -> None:
     report("A bare pyqtgraph window", python("-c", EXIT_ONCE_PAINTED + BARE), "ms")
-    ours = "from banditlab.cli import main; main([])"
+    ours = "from banditlab.cli import command; command()"
     report("BanditLab's window", python("-c", EXIT_ONCE_PAINTED + ours), "ms")
     with tempfile.TemporaryDirectory() as folder:
         small = Path(folder, "small.json")

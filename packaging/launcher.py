@@ -21,6 +21,6 @@ for name in "PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets":
     sys.modules[name] = ModuleType(name)
     vars(sys.modules[name])["QOpenGLWidget"] = type("QOpenGLWidget", (), {})
 
-from banditlab.cli import main  # noqa: E402
+from banditlab.cli import command  # noqa: E402
 
-sys.exit(main())
+sys.exit(command())

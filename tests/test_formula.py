@@ -86,6 +86,7 @@ def test_other_names_are_parameters_and_are_saved():
         ("ε + sqr(N)", 'character 5: sqr is not a function. Did you mean "sqrt"'),
         ("Q + 0,5", "decimals as 0.5"),
         ("beta(1)", "beta takes 2"),
+        ("Q + 2/√N", "character 7: √ needs brackets"),
         ("Q + log", "log needs brackets"),
         ("__import__('os')", "only numbers"),
         ("Q.real", "only numbers"),

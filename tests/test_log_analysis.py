@@ -66,6 +66,7 @@ def test_probabilities_of_being_best():
     assert normal_chances(np.array([1e9 + 1, 1e9]), np.array([3.0, 4]))[0] == pytest.approx(
         stats.norm.cdf(0.2), abs=1e-4
     )
+    assert normal_chances(np.array([1, 2, -1e10]), np.array([0.01, 0.01, 0]))[1] == pytest.approx(1)
     assert normal_chances(np.array([1.0, 1, 0]), np.zeros(3)) == pytest.approx([0.5, 0.5, 0])
     assert normal_chances(np.array([0.0, 1]), np.array([1.0, 0]))[0] == pytest.approx(
         stats.norm.cdf(-1), abs=1e-3
@@ -173,6 +174,15 @@ def test_replay_is_refused_where_the_log_cannot_support_it():
     )
     for log, reason in [
         (synthetic([0.7, 0.2, 0.1], 300).but(propensity=None), "not pulled equally often"),
+        (log_of([0, 1] * 50, [1] * 100, propensity=[1] * 100), "propensity of 1"),
+        (
+            log_of(
+                [0, 1] * 900 + [0, 1, 2] * 600,
+                [1] * 3600,
+                propensity=[1 / 2] * 1800 + [1 / 3] * 1800,
+            ),
+            "arm 2 was on offer in 50%",
+        ),
         (log_of([0] * 50 + [1] * 50, [0] * 100), "follows itself"),
         (synthetic([0.98, 0.01, 0.01], 500), "only about 5.0 of the 500 rows"),
     ]:

@@ -197,3 +197,48 @@ def test_a_log_reads_back_from_its_own_text(read, rows):
 def test_any_text_is_read_or_refused_in_words(text):
     with suppress(banditlab.InputError):
         assert isinstance(content(text), Log | Matrix | Arms)
+
+
+def test_a_workbooks_numbers_are_never_thousands(tmp_path):
+    book = openpyxl.Workbook()
+    for row in ["arm", "reward"], ["A", 1.234], ["B", "1,5"]:
+        book.active.append(row)
+    book.save(tmp_path / "log.xlsx")
+    for options in {}, {"decimal": ","}:
+        assert banditlab.read_log(tmp_path / "log.xlsx", **options)[0].reward.written == [
+            1.234,
+            1.5,
+        ]
+
+
+def test_thousands_among_commas_need_saying_so(read):
+    assert read("arm,reward\nA,1.200\nB,950\n", decimal=",").reward.written == [1200, 950]
+    with pytest.raises(banditlab.InputError, match="decimals or thousands"):
+        read('arm,reward\nA,1.234\nB,"1,5"\n')
+
+
+@pytest.mark.parametrize(
+    ("text", "columns"),
+    [
+        (
+            "drug,status\ncontrol,failure\ntreatment,success\ncontrol,success\ntreatment,failure",
+            ("1", "2"),
+        ),
+        ("dose,cured\nplacebo,N\nnone,Y\n10,Y\n20,N", ("dose", "cured")),
+        ("A,Y\nB,N\nA,N\nB,Y", ("1", "2")),
+        ("1,2,3\n2,1,3\n1,0,3\n2,2,4", ("1", "2")),
+    ],
+)
+def test_no_row_of_data_is_taken_for_a_header(read, text, columns):
+    assert len(read(text, arm=columns[0], reward=columns[1]).arm) == 4
+
+
+@pytest.mark.parametrize(
+    "labels", ["2024.1 2024.2 2024.10", "Nov-23 Dec-23 Jan-24", "Q4_2023 Q1_2024", "Dec_31 Jan_1"]
+)
+def test_batches_with_no_full_date_keep_their_order(read, labels):
+    batches = tuple(label.replace("_", " ") for label in labels.split())
+    assert (
+        read("arm,reward,batch\n" + "".join(f"A,1,{batch}\n" for batch in batches)).batches
+        == batches
+    )

@@ -12,6 +12,7 @@ from banditlab.analysis.comparison import rank_runs
 from banditlab.cli import main
 from banditlab.core import folders
 from banditlab.engine.study import journal, runner
+from banditlab.engine.study.grid import Grid
 from banditlab.experiment.edits import with_agents
 from banditlab.experiment.knobs import knobs, turned
 from banditlab.plots.study import winners_map
@@ -113,7 +114,7 @@ def test_the_map_marks_ties():
     twins = "epsilon-greedy", "epsilon-greedy"
     setup = study(sweep([0.1, 1], "agents[1].epsilon"), sweep([200], "steps"), agents=twins)
     (grid,) = winners_map(banditlab.run(setup).study).grids
-    assert [grid.text(0, 0), grid.text(0, 1)] == ["tie", "ε-greedy"]
+    assert [grid.text(0, 0), grid.detail(0, 1)] == ["tie", "ε-greedy (ε = 0.1)"]
 
 
 def predicted(setup, metric="regret"):
@@ -207,3 +208,27 @@ def test_the_parameter_studys_peaks():
         result.scores("reward").mean() for result in run(TESTBED, *peaks, runs=30_000).agents
     ]
     assert rewards == pytest.approx([1.31, 1.40, 1.50, 1.45], abs=0.03)
+
+
+def test_targets_move_together():
+    def points(*sweeps, **more):
+        return list(Grid(study(*sweeps, **more)).points.values())
+
+    mixed = points(
+        sweep([0.1, 2], "agents[0].epsilon", "agents[1].m"),
+        agents=("epsilon-greedy", agent("explore-then-commit", m=1)),
+    )
+    assert [(point.values, point.agents) for point in mixed] == [((0.1,), (0,)), ((2,), (1,))]
+    (point,) = points(
+        sweep([0.5], "bandit.gap"),
+        sweep([3], "bandit.arms[1].mean"),
+        bandit=arms("gaussian", "mean", [1, 0]),
+    )
+    assert [arm.mean for arm in point.experiment.bandit.arms] == [2.5, 3]
+    flat = {"kind": "arms", "arms": [{"kind": "uniform", "low": 0, "high": 1}]}
+    assert (
+        points(sweep([2], "bandit.arms[0].low", "bandit.arms[0].high"), bandit=flat)[0]
+        .experiment.bandit.arms[0]
+        .low
+        == 2
+    )

@@ -128,3 +128,14 @@ def test_best_arm_found_and_simple_regret():
     ).summary()
     assert_agrees(summary["best_arm_found"], 0.84134, 0)  # Φ(0.5·√(8/2))
     assert_agrees(summary["simple_regret"], 0.5 * 0.15866, 0)
+
+
+@pytest.mark.parametrize("timing", [{"batch": 200}, {"batch": 7, "delay": 12}])
+def test_the_best_arm_is_judged_by_every_reward_even_if_it_came_too_late_to_learn(timing):
+    late, prompt = (one(FILMS, "random", steps=30, feedback=each) for each in (timing, {}))
+    np.testing.assert_array_equal(late.scores("best_arm_found"), prompt.scores("best_arm_found"))
+
+
+def test_agents_that_would_not_fit_in_memory_are_refused():
+    with pytest.raises(banditlab.InputError, match=r"agents: would need 1\d\.\d GB"):
+        run(coins(0.5), *[agent("sliding-window-ucb", window=100_000)] * 50, steps=100_000)

@@ -1,6 +1,7 @@
 """Gradient bandit: a softmax over preferences H, which climb the expected reward.
 
 H(a) ← H(a) + α·(R − baseline)·([a was pulled] − π(a)). The baseline is the mean of all rewards.
+A reward that comes late is learnt with the π of the time when it arrives.
 """
 
 from typing import Literal

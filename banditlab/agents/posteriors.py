@@ -111,7 +111,7 @@ class Bayesian(Ranker):
     sigma: Number | None = param(
         None,
         label="σ",
-        help="The reward noise that it assumes. Leave empty for the largest among the arms.",
+        help="The reward noise that it assumes. Leave empty for the arms' largest, at the start.",
         ge=0,
         le=LARGEST,
         slider=(0, 5),

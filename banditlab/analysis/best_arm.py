@@ -45,5 +45,6 @@ def beta_chances(a: FloatArray, b: FloatArray) -> FloatArray:
 def normal_chances(means: FloatArray, sds: FloatArray) -> FloatArray:
     z = np.linspace(-7, 7, OWN_POINTS)
     below, centres = _cumulative(z, -z * z / 2)[1], means - means.max()
-    sds = np.maximum(sds, 1e-9 * (max(sds.max(), -centres.min()) or 1))  # certain arms can tie
+    scales = np.append(sds, -centres)
+    sds = np.maximum(sds, 1e-6 * min(scales[scales > 0], default=1.0))  # certain arms can tie
     return _chances(lambda arm: (centres[arm] + sds[arm] * z, below), len(means))

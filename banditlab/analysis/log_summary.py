@@ -12,6 +12,7 @@ from banditlab.bandits.arms import Arm, Bernoulli, Discrete, Gaussian
 from banditlab.bandits.contexts import Context, Contexts
 from banditlab.bandits.fixed import Arms
 from banditlab.core.kernel import FloatArray
+from banditlab.core.problem import reward_range
 from banditlab.core.spec import LARGEST
 from banditlab.experiment.document import Experiment
 from banditlab.experiment.log import Log
@@ -38,8 +39,9 @@ class LogSummary:
         self.n, self.total = self.batch_n.sum(axis=0), self.batch_total.sum(axis=0)
         self.mean = self.total / self.n
         squares = np.bincount(arm, (reward - self.mean[arm]) ** 2, arms)
+        squares[squares <= self.n * (1e-13 * self.mean) ** 2] = 0  # rounding, not spread
         self.variance = np.where(self.n > 1, squares / (self.n - 1), np.nan)
-        self.binary = bool(((reward == 0) | (reward == 1)).all())
+        self.binary = reward_range(reward)[0]
         self.gap = np.nan_to_num(np.nanmax(self.mean) - self.mean)
         self.regret = float(self.n @ self.gap)
 
@@ -159,5 +161,4 @@ class LogSummary:
             steps=rows,
             runs=runs,
             feedback={"batch": max(1, batch)},
-            study=None,
         )

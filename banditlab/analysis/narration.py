@@ -68,9 +68,18 @@ def verdict(q: FloatArray, arm: int, names: list[str]) -> str:
     )
 
 
+def estimates(entry: Any) -> tuple[str, str]:
+    """The old and the new Q, with enough decimals to tell them apart."""
+    for decimals in range(2, 6):
+        old, new = number(entry["old_q"], decimals), number(entry["new_q"], decimals)
+        if old != new or entry["old_q"] == entry["new_q"]:
+            break
+    return old, new
+
+
 def update(entry: Any, step: int, agent: Agent, feedback: Feedback) -> str:
     """The right-hand side of a step's update, with its numbers filled in."""
-    old, known = number(entry["old_q"]), feedback.known_after(step)
+    old, known = estimates(entry)[0], feedback.known_after(step)
     if known > step:
         return f"waits until after step {known:,}"
     if feedback.batch > 1:
@@ -84,17 +93,17 @@ def update(entry: Any, step: int, agent: Agent, feedback: Feedback) -> str:
 
 
 def update_sentence(entry: Any, step: int, agent: Agent, feedback: Feedback) -> str:
-    text = update(entry, step, agent, feedback)
+    text, (old, new) = update(entry, step, agent, feedback), estimates(entry)
     if feedback.known_after(step) > step:
         return f"The update {text}."
     if text[0].isalpha():
-        return f"Q went from {number(entry['old_q'])} to {number(entry['new_q'])}, {text}."
-    return f"Q ← {text} = {number(entry['new_q'])}"
+        return f"Q went from {old} to {new}, {text}."
+    return f"Q ← {text} = {new}"
 
 
 def log_row(entry: Any, step: int, arm: str, agent: Agent, feedback: Feedback) -> list[str]:
     """A line under `LOG_HEADINGS`."""
-    old, new, regret = (number(entry[key]) for key in ("old_q", "new_q", "regret"))
+    (old, new), regret = estimates(entry), number(entry["regret"])
     how = update(entry, step, agent, feedback)
     return [
         f"{step:,}",

@@ -18,6 +18,7 @@ FEWEST_MATCHES = 10
 def logging_chances(log: Log) -> FloatArray:
     """Each row's propensity. Without that column, only a log that looks uniform will do."""
     if log.propensity:
+        _check_support(log, log.propensity.values)
         return log.propensity.values
     arms = len(log.arms)
     for groups in None, log.batch, log.context:
@@ -39,6 +40,20 @@ def logging_chances(log: Log) -> FloatArray:
             " A column of propensities is needed."
         )
     return np.full(len(log.arm), 1 / arms)
+
+
+def _check_support(log: Log, chances: FloatArray) -> None:
+    """If every arm always had a chance, each one's inverse propensities add up to the rows."""
+    rows, needs = len(chances), "Every arm needs some chance at every row."
+    if len(log.arms) > 1 and chances.max() == 1:
+        raise InputError(f"Pull {chances.argmax() + 1:,} had a propensity of 1. {needs}")
+    covered = np.bincount(log.arm.indices, 1 / chances, len(log.arms)) / rows
+    worst = int(np.abs(covered - 1).argmax())
+    if abs(covered[worst] - 1) > 5 / math.sqrt(rows * chances.min()):  # five of its largest SE
+        raise InputError(
+            f"By its propensities, arm {log.arms[worst]} was on"
+            f" offer in {covered[worst]:.0%} of the rows. {needs}"
+        )
 
 
 def _uneven(counts: IntArray) -> bool:
@@ -82,6 +97,6 @@ def acceptance(log: Log) -> FloatArray:
     if (expected := len(chances) * chances.min()) < needed:
         raise InputError(
             f"Replay would keep only about {expected:.1f} of the {len(chances):,} rows, since the"
-            f" smallest propensity is {chances.min():.3g}. It needs at least {needed}."
+            f" smallest propensity is {chances.min():.3g}. It needs {needed} rows or more."
         )
     return np.asarray(chances.min() / chances)

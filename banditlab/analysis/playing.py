@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from banditlab.agents.scripted import Scripted
-from banditlab.analysis.narration import number
+from banditlab.analysis.narration import number, reward_text
 from banditlab.core import luck
 from banditlab.core.kernel import FloatArray
 from banditlab.engine.plan import Plan
@@ -58,11 +58,23 @@ class Match:
         here = (self.log["context"] == self.upcoming.context) | self.game.over
         return np.asarray(self.log["reward"][here & (self.log["arm"] == arm)])
 
+    def headline(self) -> str:
+        total = reward_text(self.log["reward"].sum())
+        if self.game.over:
+            return f"You earned {total}, with a regret of {number(self.log['regret'][-1])}"
+        context = self.game.bandit.context_names()[self.upcoming.context]
+        return (
+            f"Round {len(self.log) + 1} of {self.game.rounds}   ·   total {total}\n{context}"
+        ).strip()
+
     def situation(self) -> str:
-        """All that the player may know of the coming round."""
+        """All that the player may know of the coming round or, at the end, how to read it."""
+        if self.game.over:
+            contexts = " / ".join(self.game.bandit.context_names()[:4])
+            order = f" The true means are for {contexts}." if contexts else ""
+            return f"Regret is what your choices cost against the best machine, luck aside.{order}"
         if self.plan.problem.contexts > 1:
-            name = self.game.bandit.context_names()[self.upcoming.context]
-            return f"This round's context is {name}. The tallies are for that context."
+            return "What pays best depends on the context. The tallies are for this one."
         if len(self.upcoming.x):
             return f"This round's features: {',  '.join(map(number, self.upcoming.x[:12]))}"
         return "Each machine pays around its own hidden mean."

@@ -25,11 +25,13 @@ def present(world: World, t: int) -> None:
     for context in range(world.contexts - 1):
         for run in range(world.runs):
             world.context[run] += world.cumulative_weight[context] < world.earned[run]
-    for run in range(world.runs):
-        row = after(world.table, world.context[run] * world.arms * world.runs)
-        for i in range(run, world.arms * world.runs, world.runs):
-            world.mean[i] = row[i]
-            world.best[run] = max(world.best[run], row[i])
+    size = world.arms * world.runs
+    for arm in range(world.arms):
+        mean, column = after(world.mean, arm * world.runs), after(world.table, arm * world.runs)
+        for run in range(world.runs):
+            mean[run] = column[world.context[run] * size + run]
+        for run in range(world.runs):
+            world.best[run] = max(world.best[run], mean[run])
 
 
 class Context(Spec):

@@ -1,5 +1,6 @@
 """Recorded rewards: every arm's reward in every round. An arm's true mean is its column's."""
 
+import math
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Annotated, Literal, Self
@@ -12,7 +13,7 @@ from banditlab.bandits.base import Bandit, Call, lettered
 from banditlab.bandits.world import PAYOUT_SIZE, World, take
 from banditlab.core.column import Column, Numbers
 from banditlab.core.kernel import FloatArray, KeyArray, after
-from banditlab.core.problem import MAX_ARMS
+from banditlab.core.problem import MAX_ARMS, reward_range
 from banditlab.core.spec import FieldError, Name
 
 MAX_REWARDS = 10**7
@@ -28,8 +29,8 @@ def pay(world: World, t: int) -> None:
 @lru_cache(maxsize=2)
 def _statistics(rewards: Numbers, arms: int) -> tuple[list[float], list[float], tuple[bool, bool]]:
     table = rewards.values.reshape(-1, arms)
-    ranges = bool(((table == 0) | (table == 1)).all()), bool(0 <= table.min() <= table.max() <= 1)
-    return table.mean(axis=0).tolist(), table.std(axis=0).tolist(), ranges
+    means = [math.fsum(column.tolist()) / len(table) for column in table.T]  # equal sums tie
+    return means, table.std(axis=0).tolist(), reward_range(table)
 
 
 class Matrix(Bandit):

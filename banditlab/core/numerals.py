@@ -18,7 +18,7 @@ def _ungrouped(text: str) -> str:
 def read_number(text: str) -> float:
     """A point or a comma marks the decimals, in any locale. Also takes 5% and 1/16."""
     text = text.strip().replace("−", "-")
-    if text.endswith("%"):
+    if text.endswith("%") and text.count("%") == 1:
         return float(Decimal(repr(read_number(text[:-1]))) / 100)
     if text.count("/") == 1:
         top, bottom = map(read_number, text.split("/"))

@@ -2,7 +2,16 @@
 
 from dataclasses import dataclass
 
+from banditlab.core.kernel import FloatArray
+
 MAX_ARMS = 10_000
+
+
+def reward_range(rewards: FloatArray) -> tuple[bool, bool]:
+    """Whether recorded rewards are all 0 or 1, and whether all from 0 to 1."""
+    return bool(((rewards == 0) | (rewards == 1)).all()), bool(
+        0 <= rewards.min() <= rewards.max() <= 1
+    )
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """Gives an agent the memory for its context, and its rewards when they are due."""
 
+import numpy as np
+
 from banditlab.agents.mind import Mind, pulled
 from banditlab.core.kernel import FloatArray, Pointer, address, after, kernel
 
@@ -8,14 +10,21 @@ HELD_ARM, HELD_REWARD, HELD_SCORE, HELD_CONTEXT, HELD = range(5)
 
 
 @kernel
-def focus(mind: Mind, shelf: FloatArray, run: int, context: int) -> None:
-    """Put one run's memory on its shelf, and take down that of another context."""
-    if context != mind.context[run]:
+def focus(mind: Mind, shelf: FloatArray, wanted: Pointer[int]) -> None:
+    """Put each run's memory on its shelf, and take down that of the context that is wanted."""
+    _, contexts, size = shelf.shape
+    moving, count = mind.bits, 0
+    for run in range(mind.runs):  # listed first, since a branch here would be a coin toss
+        moving[count] = np.uint64(run)
+        count += wanted[run] != mind.context[run]
+    for place in range(count):
+        run = int(np.int64(moving[place]))
+        old = after(address(shelf), (run * contexts + mind.context[run]) * size)
+        new = after(address(shelf), (run * contexts + wanted[run]) * size)
         memory = after(mind.n, run)
-        old, new = address(shelf[run, mind.context[run]]), address(shelf[run, context])
-        for entry in range(shelf.shape[2]):
+        for entry in range(size):
             old[entry], memory[entry * mind.runs] = memory[entry * mind.runs], new[entry]
-        mind.context[run] = context
+        mind.context[run] = wanted[run]
 
 
 @kernel
@@ -42,8 +51,11 @@ def hold(mind: Mind, held: Pointer[float]) -> None:
 def release(mind: Mind, shelf: FloatArray, held: Pointer[float]) -> None:
     """Show the agent an earlier pull as if it had just been made."""
     runs = mind.runs
+    if shelf.size:
+        for run in range(runs):
+            mind.arm[run] = int(held[HELD_CONTEXT * runs + run])  # borrowed until it is set below
+        focus(mind, shelf, mind.arm)
     for run in range(runs):
-        focus(mind, shelf, run, int(held[HELD_CONTEXT * runs + run]))
         mind.arm[run] = int(held[HELD_ARM * runs + run])
         mind.reward[run] = held[HELD_REWARD * runs + run]
         mind.score[pulled(mind, run)] = held[HELD_SCORE * runs + run]

@@ -9,7 +9,7 @@ import numpy as np
 
 from banditlab.agents.mind import Mind
 from banditlab.core import luck
-from banditlab.core.kernel import FloatArray, IntArray
+from banditlab.core.kernel import FloatArray, IntArray, address, after
 from banditlab.core.progress import Progress, unwatched
 from banditlab.engine import compiler, feedback
 from banditlab.engine.cohort import Cohort
@@ -48,7 +48,7 @@ def go_through(
     for row in range(len(rows.arm)):
         arm, trace[row, 0] = rows.arm[row], math.nan
         if shelf.size:
-            feedback.focus(mind, shelf, 0, rows.context[row])
+            feedback.focus(mind, shelf, after(address(rows.context), row))
         if len(keep):
             if keep[row] == 0:
                 continue

@@ -44,8 +44,8 @@ def advance(
                 set_means(world, address(script.table[block]), address(script.level[block]))
             if not plain and setup.presents:
                 present(world, t)
-                for run in range(mind.runs if shelf.size else 0):
-                    feedback.focus(mind, shelf, run, world.context[run])
+                if shelf.size:
+                    feedback.focus(mind, shelf, world.context)
             if not plain and hindsight:
                 loyal = world_of(state, setup, desk, block, address(state.loyal_pulls[block]))
                 for arm in range(world.arms):

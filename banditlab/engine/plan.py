@@ -21,6 +21,7 @@ EVERY_STEP_UNTIL = 1000
 LATER_CHECKPOINTS = 500  # this many evenly spaced, and as many again evenly on a log axis
 COHORT_CELLS = 2**17  # roughly arms × runs in memory at once, for each agent
 MOST_PIECE_BLOCKS = 64
+BYTES_A_CELL, MAX_BYTES = 70, 2e9
 MOST_WATCHED = 32  # means that are followed through time
 
 
@@ -116,6 +117,19 @@ class Plan:
             if (only is None or index in only) and (objection := agent.objection(self.problem)):
                 name = self.agent_names[index]
                 raise InputError(f"agents[{index}]: {name} cannot run on this bandit. {objection}")
+        history = (
+            sum(agent.history(self.problem) for agent in self.experiment.agents)
+            * self.problem.contexts
+        )
+        needed = self.cohort_runs * (
+            BYTES_A_CELL * self.run_cells * len(self.experiment.agents) + 8 * history
+        )
+        if only is None and needed > MAX_BYTES:
+            cause = (
+                f"would need {needed / 1e9:.1f} GB of memory together,"
+                f" and the most is {MAX_BYTES / 1e9:g}."
+            )
+            raise InputError(f"agents: {cause} Use fewer, or a shorter batch, delay or window.")
 
     def effort(self, rule: Rule) -> float:
         """The rough cost of one run's step, where a simple rule takes 1 for each arm."""

@@ -13,6 +13,7 @@ from banditlab.engine.results import Results
 from banditlab.experiment.errors import InputError
 
 MAX_WORKERS = 1024
+MOST_CELLS_AT_ONCE = 10**6  # reading off more agents' scores than this would drag a slice out
 SLICE_SECONDS = 0.03
 SHARED_FROM_CELLS = 1e5  # for less, waking a thread takes longer than the work
 
@@ -76,6 +77,9 @@ class Simulation:
             return
         start = min(job.simulated for job in behind)
         behind = [job for job in behind if job.simulated == start]
+        behind = behind[
+            : max(1, MOST_CELLS_AT_ONCE // (self.plan.cohort_runs * self.plan.run_cells))
+        ]
         cells_a_step = sum(job.effort for job in behind) * self.plan.cohort_runs
         # Wait at the agents that are ahead, so that all go on together from there.
         ahead = [job.simulated for job in self.jobs.values() if job.simulated > start]

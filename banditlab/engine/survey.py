@@ -1,8 +1,11 @@
 """Reads scores and counts off a cohort, as it stands."""
 
+import math
+
 import numpy as np
 
 from banditlab.core.kernel import FloatArray
+from banditlab.engine import feedback
 from banditlab.engine.cohort import Cohort
 from banditlab.engine.recording import RECENCY
 from banditlab.engine.state import OWN, TOTAL, Q
@@ -21,7 +24,8 @@ def totals(cohort: Cohort) -> FloatArray:
 def identification(cohort: Cohort) -> FloatArray:
     """Whether each run's highest sample mean belongs to a best arm, and that arm's gap.
 
-    Tied arms share the credit, and contexts count by their weight.
+    Rewards that the agent is still waiting for count too. Tied arms share the credit,
+    and contexts count by their weight.
     """
     arms = cohort.plan.problem.arms
     if cohort.plan.problem.features:
@@ -29,6 +33,11 @@ def identification(cohort: Cohort) -> FloatArray:
     # Runs go last, because NumPy reduces a short last axis slowly.
     record = np.ascontiguousarray(cohort.remembered(0, (TOTAL + 1) * arms).transpose(1, 2, 0))
     n, total = record[:, :arms], record[:, arms:]
+    if cohort.state.pending.size:
+        n, total = (
+            known + late
+            for known, late in zip((n, total), _held_back(cohort, n.shape), strict=True)
+        )
     means = np.divide(total, n, out=np.full(n.shape, -np.inf), where=n > 0)
     leaders = means == means.max(axis=1, keepdims=True)
     truth = np.ascontiguousarray(_table(cohort, cohort.state.table).transpose(1, 2, 0))
@@ -36,6 +45,21 @@ def identification(cohort: Cohort) -> FloatArray:
     share = cohort.plan.experiment.bandit.weights()[:, None] / leaders.sum(axis=1)
     found, gap = ((leaders * value).sum(axis=1) * share for value in (gaps == 0, gaps))
     return np.array([found.sum(axis=0), gap.sum(axis=0)])
+
+
+def _held_back(cohort: Cohort, shape: tuple[int, ...]) -> list[FloatArray]:
+    """The count and the sum of the rewards that have not been learnt, as [context, arm, run]."""
+    timing, runs, size = cohort.setup, len(cohort.runs), feedback.HELD + cohort.state.seen.shape[1]
+    ring = cohort.by_run(cohort.state.pending).reshape(runs, -1, size)
+    learnt = max(0, cohort.step // timing.batch * timing.batch - timing.delay)
+    held = ring[:, np.arange(learnt + 1, cohort.step + 1) % ring.shape[1]]
+    entry = held[..., feedback.HELD_CONTEXT] * shape[1] + held[..., feedback.HELD_ARM]
+    cell = (entry.astype(np.int64) * runs + np.arange(runs)[:, None]).ravel()
+    sums = (
+        np.bincount(cell, weights, math.prod(shape))
+        for weights in (None, held[..., feedback.HELD_REWARD].ravel())
+    )
+    return [part.reshape(shape).astype(float) for part in sums]
 
 
 def pulls(cohort: Cohort) -> FloatArray:
@@ -48,8 +72,10 @@ def pulls(cohort: Cohort) -> FloatArray:
         return np.asarray(visits.sum(axis=0))
     counts = cohort.by_run(state.pulls)
     if cohort.plan.ranks_arms:
-        ranking = np.argsort(-cohort.by_run(state.table), kind="stable")
-        counts = np.take_along_axis(counts, ranking, axis=1)
+        ranking = (
+            np.argsort(-cohort.by_run(state.table)) + problem.arms * np.arange(len(counts))[:, None]
+        )
+        counts = counts.ravel()[ranking]
     return np.tile(counts.sum(axis=0, dtype=np.float64), (2, 1, 1))
 
 

@@ -22,7 +22,6 @@ MAX_AGENTS = 50
 MAX_STEPS = 10**9
 MAX_RUNS = 10**6
 SIMULATED = {"bandit", "feedback", "hindsight", "steps", "runs", "seed"}
-MAX_HELD = 10**8
 MAX_AGENT_RUNS = 5 * 10**6  # each keeps its final scores: about 300 MB in all
 
 
@@ -111,8 +110,4 @@ class Experiment(Spec):
             raise FieldError(cause, "runs")
         if self.steps > (rounds := self.bandit.most_steps()):
             raise FieldError(f"must be at most {rounds:,}, the rounds that are recorded.", "steps")
-        held = self.feedback.held(self.steps) * (5 + self.bandit.feature_count())
-        if held * len(self.agents) * min(self.runs, 2) > MAX_HELD:
-            cause = "would hold back too many rewards to fit in memory. Shorten the batch or delay."
-            raise FieldError(cause, "feedback")
         return self

@@ -67,7 +67,7 @@ class Study(Spec):
     )
     last: Number = param(
         1.0,
-        label="Last",
+        label="Final share",
         help="The final share of each run that is scored. 1 is the whole run.",
         gt=0,
         le=1,

@@ -42,9 +42,10 @@ def report_sheet(report: Report) -> Sheet:
 
 
 def assignments_sheet(arms: IntArray, names: list[str]) -> Sheet:
-    return Sheet(
-        ["unit", "arm"], len(arms), [[count(1), np.array([*map(as_name, names)], object)[arms]]]
-    )
+    """An arm's share of the batch is its propensity, once the units are in random order."""
+    shares = (np.bincount(arms) / len(arms))[arms].tolist()
+    columns = [count(1), np.array([*map(as_name, names)], object)[arms], shares]
+    return Sheet(["unit", "arm", "share"], len(arms), [columns])
 
 
 def worked_sheet(worked: "Worked", names: list[str]) -> Sheet:

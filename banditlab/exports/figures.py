@@ -105,16 +105,24 @@ def render(
             progress(place / (len(views) + 1))
             axes = figure.add_subplot(rows, columns, place + 1)
             _frame(axes, chart, framing, size[0] / columns, size[1] / rows)
+            own: dict[tuple[str, object], Any] = {}
             for number, series in enumerate(chart.series):
                 handle = _draw(axes, series, number / len(chart.series))
                 if series.label and handle:
-                    legend.setdefault((_text(series.label, 48), series.ink), handle)
+                    own.setdefault((_text(series.label, 48), series.ink), handle)
             for grid in chart.grids:
-                legend |= _heat(
+                own |= _heat(
                     axes, grid, size[0] / columns / len(chart.x.names or "x"), size[1] / rows
                 )
             axes.text(0.5, 0.5, chart.message, ha="center", wrap=True, transform=axes.transAxes)
             _end_labels(axes, chart, size[1] / rows)
+            if own and chart.keyed and len(views) > 1:  # its colours mean something of its own
+                labels = [name for name, _ in own]
+                axes.legend(
+                    list(own.values()), labels, fontsize=7, ncols=1 + len(own) // 5, framealpha=0.85
+                )
+            else:
+                legend |= own
         if legend:
             names = [name for name, _ in legend]
             across = int(size[0] / (0.55 + 0.066 * max(map(len, names))))

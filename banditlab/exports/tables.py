@@ -111,9 +111,6 @@ def one_run(results: Results, run: int) -> Sheet:
     """A row for each agent and step of a run, counted from 1."""
     from banditlab.engine.replay import Replay
 
-    if not 1 <= run <= results.experiment.runs:
-        raise InputError(f"run: must be from 1 to {results.experiment.runs:,}, not {run}.")
-
     def runs() -> Iterator[tuple[str, Replay, int]]:  # lazily, since the first may have to compile
         for agent in results.agents:
             yield agent.name, Replay(results.plan, agent.index, run - 1), agent.step

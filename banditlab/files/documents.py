@@ -13,7 +13,7 @@ from banditlab.engine.results import Results
 from banditlab.experiment.document import Experiment
 from banditlab.experiment.errors import InputError, parse
 from banditlab.files import outcomes, pictures
-from banditlab.files.atomic import replacing
+from banditlab.files.atomic import check_writable, replacing
 
 AnyPath = str | os.PathLike[str]
 MAX_BYTES = 2**30
@@ -92,13 +92,21 @@ def load_results(path: AnyPath) -> Results:
     return results
 
 
+def check_savable(path: AnyPath) -> None:
+    """So that no figure or table is ever overwritten by a document."""
+    check_writable(path)
+    if Path(path).suffix.lower() in (".png", ".svg", ".pdf", ".py", ".csv", ".tsv", ".xlsx"):
+        raise InputError(
+            f"{path}: an experiment is saved as .json. Figures and tables are exported."
+        )
+
+
 def save(work: Experiment | Results, path: AnyPath, progress: Progress = unwatched) -> None:
     """Write an experiment, or results with their experiment.
 
     A failure, or an exception from `progress`, leaves the old file as it was.
     """
-    if pictures.is_picture(path):
-        raise InputError(f"{path}: an experiment is saved as .json. Pictures are exported.")
+    check_savable(path)
     results = work if isinstance(work, Results) else Results.empty(work)
     data = results.experiment.model_dump(mode="json")
     if results.agents or results.study:

@@ -46,7 +46,7 @@ def read_log(
         return log, []
     source = open_source(path, sheet)
     try:
-        layout = Layout(source)
+        layout = Layout(source, named=[name for name in columns.values() if name])
         given = {role: _column(layout, role, name) for role, name in columns.items() if name}
         roles = {r: c for r, c in shapes.guess(layout, given).roles.items() if columns.get(r) != ""}
         content, remarks = shapes.read(layout, shapes.Choices("log", roles, decimal, dates))

@@ -41,6 +41,8 @@ def _table(window: "MainWindow") -> dict[str, list[Command | Listing | None]]:
     files, document, playback, views = window.files, window.document, window.playback, window.views
     exporter, transport = window.exporter, window.lab.transport
 
+    arms = window.lab.bandit
+
     def switch(text: str, key: str) -> Command:
         def on() -> bool:
             return bool(getattr(document.experiment, key))
@@ -86,6 +88,7 @@ def _table(window: "MainWindow") -> dict[str, list[Command | Listing | None]]:
             Command("&Paste Means…", "Ctrl+Shift+V", partial(paste_means, window, document)),
             SEPARATOR,
             Command("&Add Agent", "Ctrl+Shift+A", window.lab.agents.choose, in_lab),
+            Command("&Go to Agents", "Ctrl+G", window.lab.agents.focus, in_lab),
             Command("&Title…", "", window.edit_title),
             Command("&Notes", "", lambda: views.current.findChildren(Notes)[0].start_editing()),
         ],
@@ -118,6 +121,12 @@ def _table(window: "MainWindow") -> dict[str, list[Command | Listing | None]]:
                 "F5",
                 window.toggle_presenting,
                 checked=lambda: window.presenting,
+            ),
+            Command(
+                "&Arms Panel",
+                "F6",
+                lambda: arms.setVisible(arms.isHidden()),
+                checked=lambda: not arms.isHidden(),
             ),
             Command("&Restore or Cancel", "Esc", lambda: views.current.escape()),
             SEPARATOR,

@@ -106,7 +106,8 @@ class Playback(QObject):
 
     def _follow_edit(self) -> None:
         experiment = self._document.experiment
-        if experiment is self.results.experiment:
+        if experiment is self.results.experiment:  # results were adopted just ahead of it
+            self.updated.emit()
             return
         if self._reach != TO_THE_END:  # come back to the same step under the new settings
             self._reach = max(self._reach, self.results.clock)

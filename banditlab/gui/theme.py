@@ -63,9 +63,11 @@ QToolButton#primary:disabled {{ background: {border}; color: {muted}; }}
 QToolButton#heading {{ font-weight: 600; }}
 QToolButton#muted {{ color: {muted}; padding: 0px; }}
 QHeaderView::section {{ background: {card}; color: {muted}; border: none;
-    border-bottom: 1px solid {border}; padding: 2px 6px; }}
+    border-bottom: 1px solid {border}; padding: 2px 3px; }}
 QTableView, QListView#plain, QTextBrowser#plain {{ background: {card}; border: none; }}
 QTableView {{ selection-background-color: {tint}; selection-color: {text}; }}
+#chart {{ border: 1px solid {card}; }}
+#chart:focus {{ border-color: {accent}; }}
 QSplitter::handle {{ background: transparent; }}
 QProgressBar#thin {{ border: none; background: {border}; border-radius: 3px; max-height: 6px; }}
 QProgressBar#thin::chunk {{ background: {accent}; border-radius: 3px; }}

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QPoint, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -39,7 +39,10 @@ class View(QWidget):
         return {}
 
     def panels(self) -> list[ChartPanel]:
-        return [panel for panel in self.findChildren(ChartPanel) if panel.isVisibleTo(self)]
+        """Those on screen, in reading order."""
+        shown = [panel for panel in self.findChildren(ChartPanel) if panel.isVisibleTo(self)]
+        places = {panel: panel.mapTo(self, QPoint()) for panel in shown}
+        return sorted(shown, key=lambda panel: (places[panel].y(), places[panel].x()))
 
     def sheets(self) -> dict[str, Callable[[], Sheet | None]]:
         """The tables that can be exported now, by name."""

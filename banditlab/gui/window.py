@@ -24,7 +24,7 @@ from banditlab.gui.widgets.entry import commit_typing
 
 USUAL_SIZE = QSize(1500, 920)
 WARM_UP_AFTER_MS = 100  # lets the first frame be drawn
-PRESENTING_SCALE = 1.4
+PRESENTING_SCALE = 1.35
 
 
 class MainWindow(QMainWindow):
@@ -86,7 +86,7 @@ class MainWindow(QMainWindow):
         self._restyle()
 
     def toggle_presenting(self) -> None:
-        """Large text, which makes lines thicker too, and no panel of arms to crowd the plots."""
+        """Large text, which makes lines thicker too, and at first no panel of arms."""
         self.presenting = not self.presenting
         self.lab.bandit.setVisible(not self.presenting)
         self.lab.transport.size_form.setVisible(not self.presenting)
@@ -95,7 +95,6 @@ class MainWindow(QMainWindow):
     def _restyle(self) -> None:
         theme.apply(self._theme(), PRESENTING_SCALE if self.presenting else 1)
         self.document.changed.emit()  # so that everything draws itself again
-        self.playback.updated.emit()
 
     def edit_title(self) -> None:
         title, accepted = QInputDialog.getText(

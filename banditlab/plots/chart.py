@@ -114,6 +114,7 @@ class Heat:
 
     colours: NDArray[np.uint8]  # [row, column, (red, green, blue)]
     text: Callable[[int, int], str]
+    detail: Callable[[int, int], str] | None = None  # for the read-out, if longer
     left: int = 0
     heading: str = ""
     key: tuple[tuple[str, str], ...] = ()  # colours and what they stand for
@@ -142,7 +143,7 @@ def heat(
     def cell(row: int, column: int) -> str:
         return text(float(values[row, column])) if np.isfinite(values[row, column]) else ""
 
-    key = ((RAMP[0], text(low)), (RAMP[-1], text(high))) if known.size else ()
+    key = tuple(zip(RAMP, map(text, stops.tolist()), strict=True)) if known.size else ()
     return Heat(colours.astype(np.uint8), cell, key=key, **more)
 
 
@@ -152,7 +153,7 @@ class Axis:
     span: tuple[float, float] | None = None  # otherwise it fits the data
     names: tuple[str, ...] | None = None  # of categories at 0, 1, 2, ...
     from_zero: bool = False
-    whole: bool = False  # ticks at whole numbers only
+    whole: bool = False  # ticks at whole numbers only, or for names, fewer rather than shorter
 
 
 @dataclass(frozen=True, eq=False)

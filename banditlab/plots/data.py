@@ -91,7 +91,7 @@ def batch_shares(summary: LogSummary) -> Chart:
         layers.append(Area(x, shares.sum(axis=1).repeat(2), "faint", "others", base=base))
     return Chart(
         "Shares by batch",
-        Axis("Batch", names=summary.log.batches),
+        Axis("Batch", names=summary.log.batches, whole=True),
         Axis("Pulls (%)", (0, 100)),
         tuple(layers),
         keyed=True,
@@ -152,7 +152,7 @@ def policies_report(log: Log, shares: FloatArray | None = None, each_arm: bool =
     rows: list[list[Cell]] = [
         [
             name,
-            Interval(v.ips, contrasts.Z_95 * v.se),
+            Interval(v.ips, contrasts.Z_95 * v.se) if v.se else f"{brief(v.ips)} (no interval)",
             v.self_normalised,
             v.matched,
             round(v.effective_size),

@@ -9,6 +9,7 @@ import numpy as np
 from banditlab.agents.base import Agent
 from banditlab.analysis.narration import number, reward_weights
 from banditlab.core.kernel import FloatArray, IntArray
+from banditlab.core.numerals import brief
 from banditlab.plots.chart import Axis, Bars, Chart, Ink, Levels, Line, Outline, Points, Series
 
 if TYPE_CHECKING:
@@ -41,7 +42,9 @@ def violins(rows: dict[str, FloatArray], arms: IntArray, ink: Ink) -> Iterator[O
             yield Outline(outline, np.concatenate([heights, heights[::-1]]), ink, "Posterior")
 
 
-def knowledge_chart(decision: "Decision", names: list[str], ink: Ink, truth: bool = True) -> Chart:
+def knowledge_chart(
+    decision: "Decision", names: list[str], ink: Ink, truth: bool = True, who: str = "What it knew"
+) -> Chart:
     """Chosen by what the rule keeps and calls its score, so any agent gets a picture."""
     highest = np.argsort(-decision.scores, kind="stable")[:MOST_ARMS]
     arms = np.union1d(highest, [decision.arm])
@@ -49,7 +52,10 @@ def knowledge_chart(decision: "Decision", names: list[str], ink: Ink, truth: boo
     known, label = np.isfinite(scores), decision.rule.score
     series: list[Series] = []
     y = Axis("Reward")
-    if decision.by_chance:
+    if decision.by_chance and scores.max() == 1:  # nothing was left to chance
+        series.append(Bars(x, q, ink, "Q", width=0.6))
+        y = Axis("Reward", from_zero=True)
+    elif decision.by_chance:
         series.append(Bars(x, 100 * scores, ink, "Chance of being pulled (%)", width=0.6))
         y, truth, scores = Axis("Chance (%)", from_zero=True), False, 100 * scores
     elif label == "Q + bonus":
@@ -79,8 +85,10 @@ def knowledge_chart(decision: "Decision", names: list[str], ink: Ink, truth: boo
         series.append(Levels(x, decision.truth[arms], "faint", "True mean"))
     shown = tuple(f"▲{names[arm]}" if arm == decision.arm else names[arm] for arm in arms)
     which = "Arm" if len(arms) == len(names) else f"The {len(arms)} arms with the highest scores"
-    title = f"What it knew before step {decision.step:,}"
-    return Chart(title, Axis(f"{which} (▲ was chosen)", names=shown), y, tuple(series), keyed=True)
+    title = f"{who} before step {decision.step:,}"
+    return Chart(
+        title, Axis(f"{which} (▲ is its choice)", names=shown), y, tuple(series), keyed=True
+    )
 
 
 def regret_by_round(curves: list[Line], step: int, total: float, word: str = "Regret") -> Chart:
@@ -97,9 +105,8 @@ def regret_by_arm(tally: "Tally", names: list[str], ink: Ink, word: str = "Regre
     pulls, regret = tally.pulls.ravel(), tally.regret.ravel()
     entries = np.sort(np.argsort(-regret, kind="stable")[:MOST_SUMS])
     times = " × " if len(entries) <= 4 else "×\n"
-    sums = [
-        f"{names[i]}\n{pulls[i]:,.0f}{times}{number(regret[i] / (pulls[i] or 1))}" for i in entries
-    ]
+    gaps = [f"{times}{brief(regret[i] / pulls[i], 3)}" if pulls[i] else "" for i in entries]
+    sums = [f"{names[i]}\n{pulls[i]:,.0f}{gap}" for i, gap in zip(entries, gaps, strict=True)]
     x = Axis(
         "Arm, with pulls × gap"
         if len(entries) == len(names)

@@ -39,7 +39,7 @@ GROUPS = [
     {
         "regret": _curve("regret", "Cumulative regret", Axis("Regret", from_zero=True)),
         "reward": _curve("reward", "Mean reward", Axis("Reward")),
-        "optimal": _curve("optimal", "% optimal", Axis("Runs on a best arm (%)", (0, 100))),
+        "optimal": _curve("optimal", "% optimal", Axis("On a best arm (%)", (0, 100))),
     },
     {
         "estimates": Plot("Estimates now, run 1", arms.estimates_now),

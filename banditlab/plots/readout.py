@@ -21,7 +21,9 @@ def read_out(chart: Chart, x: float, y: float = 0) -> Readout | None:
         row, column = rows - 1 - round(y), round(x) - grid.left
         if 0 <= row < rows and 0 <= column < columns and chart.x.names and chart.y.names:
             place = f"{chart.x.names[round(x)]}, {chart.y.names[round(y)]}"
-            return Readout(round(x), place, [("faint", grid.heading, grid.text(row, column))])
+            return Readout(
+                round(x), place, [("faint", grid.heading, (grid.detail or grid.text)(row, column))]
+            )
     labelled = [
         series
         for series in chart.series

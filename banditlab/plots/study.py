@@ -167,12 +167,16 @@ def winners_map(results: StudyResults) -> Chart:
         (TIE_COLOUR, "Statistical tie"),
     )
 
+    def verdict(row: int, column: int) -> str:
+        return verdict_at(results, places[row][column], names)
+
     def text(row: int, column: int) -> str:
-        verdict = verdict_at(results, places[row][column], names)
-        return "tie" if rgb(TIE_COLOUR) == tuple(colours[row, column]) else verdict.split(" (")[0]
+        return "tie" if rgb(TIE_COLOUR) == tuple(colours[row, column]) else ""
 
     return _map(
-        results, f"Who wins where, by {score_label(results).lower()}", Heat(colours, text, key=key)
+        results,
+        f"Who wins where, by {score_label(results).lower()}",
+        Heat(colours, text, verdict, key=key),
     )
 
 

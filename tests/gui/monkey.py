@@ -101,6 +101,8 @@ class Monkey:
         window = self.window
         results = window.playback.results
         assert results.experiment == window.document.experiment, self.trail[-8:]
+        assert window.lab.bandit.kind.currentData() == results.experiment.bandit.kind
+        assert window.lab.bandit._shown[0] == results.experiment.bandit
         for panel in window.lab.dashboard.panels:
             if panel.isVisible():
                 fresh = PLOTS[panel.plot].describe(results, panel.agents.currentIndex())

@@ -32,7 +32,11 @@ def test_copying_and_tables(app, tmp_path):
     app.do("Copy as Python")
     assert "banditlab.run" in QApplication.clipboard().text()
     app.files.ask_where = lambda *_: tmp_path / "t.csv"
-    for command, lines in ("Curves", 31), ("Final Scores", 4), ("One Run's Steps", 31):
+    for command, lines in (
+        ("Curves", 31),
+        ("Final Scores, One Row a Run", 4),
+        ("One Run's Steps", 31),
+    ):
         app.pick(app.window.menus.listings["Export CSV"], f"{command}…")
         assert len((tmp_path / "t.csv").read_text("utf-8").splitlines()) == lines
 

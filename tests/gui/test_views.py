@@ -138,6 +138,7 @@ def test_a_log_from_file_to_next_batch_to_simulation(app, open_app, tmp_path):
     assert bring_in(app).verdict.text() == "60 pulls, 2 arms, 3 batches."
     importer.accept()
     data = app.view("data")
+    app.wait(lambda: data.tabs.height() > 10 and data.tabs.count() == 5)
     for page in "arms", "steps", "batches", "policies", "next":
         data.turn_to(page)
         assert app.view("data").page.isVisible(), data.message.text()
@@ -175,6 +176,7 @@ def test_every_lesson_opens_from_the_gallery_with_its_notes(app):
         app.wait(view.notes.isVisible)
         assert view.notes.reader.toPlainText() == banditlab.load(path).notes
         assert app.files.path is None
+        assert app.lab.bandit.kind.currentData() == app.experiment.bandit.kind
 
 
 def test_notes_stay_text(app, qtbot):

@@ -4,6 +4,7 @@ any construct that is not listed here is refused.
 
 import ast
 import math
+import re
 import warnings
 from collections.abc import Mapping, Sequence
 from functools import partial, reduce
@@ -94,6 +95,8 @@ class Program:
         self._columns = [column for column, piece in enumerate(pieces, 1) for _ in piece.encode()]
         source = "".join(pieces)
         self._columns = self._columns[len(source) - len(source.lstrip()) :]
+        if bare := re.search(r"√(?!\s*\()", text):
+            raise ValueError(f"At character {bare.start() + 1}: √ needs brackets, as in √(N).")
         if "#" in source:  # Python would ignore the rest
             raise self._mistake(source.lstrip().encode().index(b"#"), "# has no meaning here")
         result = self._translate(self._parse(source.strip()), None)

@@ -60,6 +60,13 @@ class Grid:
     def _axis(self, index: int) -> list[float]:
         sweep = self.study.sweeps[index]
         for number, target in enumerate(sweep.targets):
+            if target.within and agent_of(target.setting) is None:
+                raise InputError(
+                    f"study.sweeps[{index}].targets[{number}].within:"
+                    " is only for an agent's setting."
+                )
+            if target.setting == "bandit.gap" and sweep.numbers()[0] < 0:
+                raise InputError(f"study.sweeps[{index}].values: a gap cannot be negative.")
             if target.setting not in self.knobs:
                 place, hint = (
                     f"study.sweeps[{index}].targets[{number}]",
@@ -68,29 +75,35 @@ class Grid:
                 raise InputError(
                     f'{place}: "{target.setting}" is not a numeric setting here. {hint}'
                 )
-        if any(self.knobs[target.setting].parameter.type is int for target in sweep.targets):
+        if all(self.knobs[target.setting].parameter.type is int for target in sweep.targets):
             return sorted({float(round(value)) for value in sweep.numbers()})
         return sweep.numbers()
 
     def _point(self, experiment: Experiment, place: Place) -> Point:
         values = tuple(axis[index] for axis, index in zip(self.axes, place, strict=True))
         absent = set()
-        for index, (sweep, value) in enumerate(zip(self.study.sweeps, values, strict=True)):
-            for target in sweep.targets:
-                agent, (low, high) = agent_of(target.setting), target.within or (value, value)
-                if agent is not None and not low <= value <= high:
-                    absent.add(agent)
-                    continue
-                try:
+        turns = [
+            (i, target, value)
+            for i, value in enumerate(values)
+            for target in self.study.sweeps[i].targets
+        ]
+        turns.sort(key=lambda turn: turn[1].setting == "bandit.gap")  # it rests on the means
+        first_tries = len(turns)
+        for attempt, (index, target, value) in enumerate(turns):
+            agent, (low, high) = agent_of(target.setting), target.within or (value, value)
+            try:
+                if low <= value <= high:
                     experiment = turned(experiment, target.setting, value)
-                except ValidationError as error:
-                    # On a shared axis, each agent covers the part that its parameter can.
-                    if agent is None or len(sweep.targets) == 1:
-                        cause = errors.cause(errors.mistakes(error)[0])
-                        setting = f"{self.knobs[target.setting].label} = {value:g}"
-                        cause = f"at {setting}, {errors.blamed_key(error)} {cause}"
-                        raise InputError(f"study.sweeps[{index}]: {cause}") from None
-                    absent.add(agent)
+                    continue
+            except ValidationError as error:
+                if agent is None and attempt < first_tries:  # it may fit once the others have moved
+                    turns.append((index, target, value))
+                    continue
+                if agent is None or len(self.study.sweeps[index].targets) == 1:
+                    cause = f"{errors.blamed_key(error)} {errors.cause(errors.mistakes(error)[0])}"
+                    setting = f"{self.knobs[target.setting].label} = {value:g}"
+                    raise InputError(f"study.sweeps[{index}]: at {setting}, {cause}") from None
+            absent.add(agent)  # on a shared axis, each agent covers the part that it can
         for agent, objection in experiment.objections().items():
             if agent not in absent:
                 where = ", ".join(f"{value:g}" for value in values)

@@ -53,6 +53,8 @@ def _ranks(keys: Sequence[Any]) -> list[int]:
 def batch_order(labels: Sequence[str], dates: str | None) -> tuple[list[int], list[str], str]:
     """Each label's rank, each rank's name, and a remark. Raises ValueError(label, cause)."""
     numbers, remark = as_numbers(labels), ""
+    year = re.compile(r"\d{4}")
+    with_years = all(year.search(label) or DAY_AND_MONTH.match(label) for label in labels)
     readings = (
         {}
         if numbers
@@ -63,17 +65,16 @@ def batch_order(labels: Sequence[str], dates: str | None) -> tuple[list[int], li
         }
     )
     dated = [label for label in labels if DAY_AND_MONTH.match(label)]
-    if numbers:
+    if numbers and len(set(numbers)) == len(labels):  # 2024.1 and 2024.10 are not one batch
         ranks, names = _ranks(numbers), list(labels)
-    elif readings and all(re.search(r"\d", label) for label in labels):
+    elif readings and with_years:
         if len({tuple(_ranks(found)) for found in readings.values()}) > 1:
             raise ValueError(
                 dated[0], "could be day/month or month/day. Choose the order of dates (--dates)."
             )
         found = next(iter(readings.values()))
         ranks, sure = _ranks(found), len(set(map(tuple, readings.values()))) == 1
-        full = sure and all(re.search(r"\d{4}", label) or label in dated for label in labels)
-        names = [str(date).removesuffix(" 00:00:00") for date in found] if full else list(labels)
+        names = [str(date).removesuffix(" 00:00:00") for date in found] if sure else list(labels)
     elif dated:
         odd = next(
             (label for label in labels if not (_dates([label], True) or _dates([label], False))),
@@ -83,7 +84,9 @@ def batch_order(labels: Sequence[str], dates: str | None) -> tuple[list[int], li
             odd or dated[0],
             "is not a date." if odd else "is among dates that mix day/month and month/day.",
         )
-    elif len({re.sub(r"\d+", "", label.casefold()) for label in labels}) == 1:
+    elif len({re.sub(r"\d+", "", label.casefold()) for label in labels}) == 1 and all(
+        len(runs := re.findall(r"\d+", label)) < 2 or year.fullmatch(runs[0]) for label in labels
+    ):
         ranks, names = _ranks([tuple(natural(label)) for label in labels]), list(labels)
     else:
         ranks, names, remark = (

@@ -17,7 +17,7 @@ from banditlab.experiment import errors
 from banditlab.experiment.errors import InputError
 from banditlab.experiment.log import MAX_BATCHES, MAX_ROWS, Log
 from banditlab.files.sheets.batches import as_numbers, batch_order
-from banditlab.files.sheets.cells import Cells
+from banditlab.files.sheets.cells import Cells, TooMany
 from banditlab.files.sheets.roles import guess_roles
 from banditlab.files.sheets.source import Layout, is_number
 
@@ -66,7 +66,7 @@ def guess(layout: Layout, given: Mapping[str, int] = {}) -> Choices:
 
 
 def read(layout: Layout, choices: Choices) -> Imported:
-    remarks = [f"Row {row} is taken as a title." for row in layout.skipped[:5]]
+    remarks = list(layout.remarks)
     try:
         content = (_log if choices.shape == "log" else _grid)(layout, choices, remarks)
     except ValidationError as error:
@@ -78,7 +78,10 @@ def read(layout: Layout, choices: Choices) -> Imported:
 
 def _grid(layout: Layout, choices: Choices, remarks: list[str]) -> Matrix | Arms:
     used = layout.used_columns()
-    cells, headers = Cells(layout, used), layout.headers + [""] * layout.width
+    cells, headers = (
+        Cells(layout, used, (), choices.decimal, remarks),
+        layout.headers + [""] * layout.width,
+    )
     counting = [[str(n) for n in range(start, start + len(layout.rows))] for start in (0, 1)]
     index = [
         c
@@ -102,7 +105,7 @@ def _grid(layout: Layout, choices: Choices, remarks: list[str]) -> Matrix | Arms
     columns = [column for column in used if column not in aside]
     if not 0 < len(columns) <= MAX_ARMS:
         raise InputError(f"There must be from 1 to {MAX_ARMS:,} columns of numbers.")
-    table = np.column_stack([cells.numbers(column, choices.decimal) for column in columns])
+    table = np.column_stack([cells.numbers(column) for column in columns])
     if choices.shape == "matrix":
         return Matrix.model_validate(
             {"names": [headers[column] for column in columns], "rewards": table}
@@ -127,31 +130,44 @@ def _log(layout: Layout, choices: Choices, remarks: list[str]) -> Log:
             )
     if len(set(roles.values())) < len(roles):
         raise InputError("One column is given two roles.")
-    cells = Cells(
-        layout, [roles[role] for role in ("reward", "propensity", "order") if role in roles]
+    numeric, labelled = (
+        [roles[role] for role in group if role in roles]
+        for group in (("reward", "propensity"), ("arm", "context", "batch"))
     )
+    cells = Cells(layout, numeric, labelled, choices.decimal, remarks)
     if len(cells.rows) > MAX_ROWS:
         raise InputError(f"There are {len(cells.rows):,} rows, and the most is {MAX_ROWS:,}.")
     names: dict[str, Any] = {}
-    columns: dict[str, NDArray[Any]] = {"reward": cells.numbers(roles["reward"], choices.decimal)}
-    for role, most in ("arm", MAX_ARMS), ("context", MAX_CONTEXTS):
-        if role in roles:
-            columns[role], names[f"{role}s"] = _sorted_labels(cells, roles[role], most, remarks)
+    columns: dict[str, NDArray[Any]] = {"reward": cells.numbers(roles["reward"])}
+    columns["arm"], names["arms"] = _sorted_labels(cells, roles["arm"], MAX_ARMS, remarks)
     if "propensity" in roles:
-        columns["propensity"] = chances = cells.numbers(roles["propensity"], choices.decimal)
+        columns["propensity"] = chances = cells.numbers(roles["propensity"])
         cells.refuse(
             roles["propensity"],
             (chances < 1e-12) | (chances > 1),
             "is not a chance above 0 and up to 1.",
         )
-    if "batch" in roles and (batches := _batches(cells, roles["batch"], choices.dates, remarks)):
-        columns["batch"], names["batches"] = batches
+    for role in (role for role in ("context", "batch") if role in roles):
+        try:
+            if role == "context":
+                columns[role], names["contexts"] = _sorted_labels(
+                    cells, roles[role], MAX_CONTEXTS, remarks
+                )
+            else:
+                columns[role], names["batches"] = _batches(
+                    cells, roles[role], choices.dates, remarks
+                )
+        except TooMany:
+            remarks.append(
+                f"The {layout.title(roles[role])} has too many"
+                f" values to be the {role}, and is not used."
+            )
     order = _in_time(cells, roles.get("order"), columns.get("batch"), remarks)
     return Log.model_validate(names | {role: column[order] for role, column in columns.items()})
 
 
-def _labels(cells: Cells, column: int, remarks: list[str]) -> tuple[IntArray, list[str]]:
-    codes, labels, respelled = cells.labels(column)
+def _labels(cells: Cells, column: int, most: int, remarks: list[str]) -> tuple[IntArray, list[str]]:
+    codes, labels, respelled = cells.labels(column, most)
     words = [label for label in labels if not is_number(label)]
     if len(words) == 1 and len(labels) > 2:
         remarks.append(
@@ -166,26 +182,15 @@ def _labels(cells: Cells, column: int, remarks: list[str]) -> tuple[IntArray, li
 def _sorted_labels(
     cells: Cells, column: int, most: int, remarks: list[str]
 ) -> tuple[IntArray, list[str]]:
-    if (count := cells.variety(column)) > 2 * most:
-        raise InputError(
-            f"{cells.layout.title(column)}:"
-            f" has {count:,} different values, and the most is {most:,}."
-        )
-    codes, labels = _labels(cells, column, remarks)
-    order = np.argsort(as_numbers(labels) or labels, kind="stable")
+    codes, labels = _labels(cells, column, most, remarks)
+    order = np.lexsort([labels, as_numbers(labels) or labels])
     return order.argsort()[codes] + 1, [labels[index] for index in order]
 
 
 def _batches(
     cells: Cells, column: int, dates: str | None, remarks: list[str]
-) -> tuple[IntArray, list[str]] | None:
-    if (count := cells.variety(column)) > MAX_BATCHES:
-        remarks.append(
-            f"The {cells.layout.title(column)} has {count:,} values,"
-            " too many to be batches, and is not used."
-        )
-        return None
-    codes, labels = _labels(cells, column, remarks)
+) -> tuple[IntArray, list[str]]:
+    codes, labels = _labels(cells, column, MAX_BATCHES, remarks)
     first_rows = np.full(len(labels), len(codes))
     np.minimum.at(first_rows, codes, np.arange(len(codes)))
     appearance = first_rows.argsort()

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice, product
@@ -32,6 +33,7 @@ class Source:
     text: str
     sheets: tuple[str, ...] = ()  # of a workbook, those that are not empty
     sheet: str = ""
+    remarks: tuple[str, ...] = ()
 
 
 def open_source(path: AnyPath, sheet: str | None = None) -> Source:
@@ -44,11 +46,20 @@ def open_source(path: AnyPath, sheet: str | None = None) -> Source:
 
         found = chardet.detect(content, max_bytes=MAX_BYTES, include_encodings=ENCODINGS)
         try:
-            return Source(content.decode(found["encoding"] or "binary"))
+            old = found["encoding"] in ("cp1252", "Windows-1252") and not content.isascii()
+            remarks = ("It is not UTF-8, so it is read as Western European text.",) * old
+            return Source(content.decode(found["encoding"] or "binary"), remarks=remarks)
         except (LookupError, UnicodeError):
             raise InputError(
                 "is not readable text. Save it as CSV in UTF-8, or as .xlsx."
             ) from None
+
+
+def _as_text(cell: object) -> object:
+    """A workbook's number is never ambiguous, so 1.234 is written as 1.2340."""
+    if not isinstance(cell, float):
+        return cell
+    return re.sub(r"\.\d{3}$", r"\g<0>0", repr(cell).removesuffix(".0"))
 
 
 def _workbook(content: bytes, sheet: str | None) -> Source:
@@ -69,16 +80,17 @@ def _workbook(content: bytes, sheet: str | None) -> Source:
     except CalamineError as error:
         raise InputError(f"is not a workbook that can be read: {error}") from None
     text = io.StringIO()
-    csv.writer(text).writerows(
-        [repr(c).removesuffix(".0") if isinstance(c, float) else c for c in row] for row in rows
-    )
+    csv.writer(text).writerows(map(_as_text, row) for row in rows)
     return Source(text.getvalue(), filled, sheet)
 
 
 class Layout:
     """The separator and header, found from the first rows. Rows count as in a spreadsheet."""
 
-    def __init__(self, source: Source, separator: str | None = None) -> None:
+    def __init__(
+        self, source: Source, separator: str | None = None, named: Collection[str] = ()
+    ) -> None:
+        """`named` holds the columns that the user has asked for, by header or number."""
         self.text = (
             source.text.lstrip("\ufeff").rstrip().removesuffix("```")
         )  # as pasted from a chat
@@ -101,14 +113,20 @@ class Layout:
         ]
         if not filled:
             raise InputError("The table is empty.")
-        header, first = _find_start([row for _, row in filled])
+        header, first = _find_start([row for _, row in filled], named)
         if first >= len(filled):
             raise InputError("There are no rows below the header.")
         self.first_row, self.rows = filled[first][0], [row for _, row in filled[first:]]
         self.start = (
             sum(map(len, lines[: every[self.first_row - 2][1]])) if self.first_row > 1 else 0
         )
-        self.skipped = [n for n, _ in filled[: first - (header is not None)]]
+        titles = filled[: first - (header is not None)][:5]
+        self.remarks = [
+            *source.remarks,
+            *(f"Row {number} is taken as a title." for number, _ in titles),
+        ]
+        if header is not None and any(map(is_number, filled[header][1])):
+            self.remarks.append(f"Row {filled[header][0]} is taken as the header.")
         self.headers = (
             [" ".join(cell.split()) for cell in filled[header][1]] if header is not None else []
         )
@@ -168,16 +186,31 @@ def _sniff(lines: list[str]) -> str:
     return next(iter(present), ",")  # rows of uneven length
 
 
-def _find_start(rows: list[list[str]]) -> tuple[int | None, int]:
+def _find_start(rows: list[list[str]], named: Collection[str]) -> tuple[int | None, int]:
     """Which row is the header, if any, and which is the first of the data."""
-    filled = [[cell for cell in row if cell.strip()] for row in rows]
+    rows = [[cell.strip().casefold() for cell in row] for row in rows]
+    filled = [[cell for cell in row if cell] for row in rows]
+    names = {name.strip().casefold() for name in named if not name.isdecimal()}
+
+    def is_data(index: int) -> bool:
+        """Values are numbers, or come again further down their column. Headings do neither."""
+        row, below = rows[index], (other for other in rows[index + 1 :] if other != rows[index])
+        again = any(
+            cell == lower != "" for other in below for cell, lower in zip(row, other, strict=False)
+        )
+        return again or any(map(is_number, row))
+
     for index, cells in enumerate(filled[:50]):
-        if names_a_log(cells) and not any(map(is_number, cells)):
+        if (names and names <= set(cells)) or (names_a_log(cells) and not is_data(index)):
             return index, index + 1
     usual = Counter(map(len, filled[::-1])).most_common(1)[0][0]
     full = [len(cells) >= min(usual, max(2, usual - 1)) for cells in filled]
-    first = next((i for i, cells in enumerate(filled) if full[i] and any(map(is_number, cells))), 1)
+    first = next((index for index in range(len(rows)) if full[index] and is_data(index)), 1)
     counting = [[str(n) for n in range(start, start + usual)] for start in (0, 1)]
-    if usual > 2 and len(rows) > first + 1 and filled[first] in counting:
+    if usual > 2 and not named and len(rows) > first + 1 and filled[first] in counting:
         return first, first + 1
+    while (
+        first > 1 and full[first - 2] and len(filled[first - 2]) == usual == len(filled[first - 1])
+    ):
+        first -= 1  # rows of words that never come again may still be data
     return (first - 1 if first and full[first - 1] else None), first

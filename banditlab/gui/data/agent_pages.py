@@ -139,6 +139,7 @@ class PoliciesPage(DataPage):
 
 class MatrixPage(DataPage):
     title = "Agents on these rewards"
+    of_the_log = False
 
     def __init__(self) -> None:
         super().__init__()
@@ -179,6 +180,7 @@ class MatrixPage(DataPage):
 
 class InferencePage(DataPage):
     title = "Inference by simulation"
+    of_the_log = False
 
     def __init__(self) -> None:
         super().__init__()

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from PySide6.QtWidgets import QTableView
 
+from banditlab.analysis.narration import called
 from banditlab.core.progress import Progress
 from banditlab.core.spec import Parameter
 from banditlab.experiment.document import Experiment
@@ -83,7 +84,9 @@ class NextPage(DataPage):
                 rows.append([name, "–", answer])
                 continue
             counts = np.bincount(answer.batch)
-            shares = [f"{self._arms[arm]}: {counts[arm]:,}" for arm in np.flatnonzero(counts)]
+            shares = [
+                f"{counts[arm]:,} to {called(self._arms[arm])}" for arm in np.flatnonzero(counts)
+            ]
             rows.append([name, self._arms[answer.decision.arm], ",  ".join(shares)])
         row = min(max(0, self.table.currentIndex().row()), len(rows) - 1)
         self.report(
@@ -102,8 +105,17 @@ class NextPage(DataPage):
         self.export.setEnabled(not isinstance(answer, str))
         self.sheets.pop("Assignments", None)
         if not isinstance(answer, str):
+            name = self._experiment.agent_names()[row]
             opening, ink = f"Round {answer.decision.step:,}:", self._experiment.agent_colours()[row]
             self.knowledge.display(
-                answer.decision, self._arms, answer.formula, ink, opening, "", truth=False
+                answer.decision,
+                self._arms,
+                answer.formula,
+                ink,
+                opening,
+                "",
+                f"{name},",
+                truth=False,
             )
+            self.export.setText(basics.menu_text(f"Export the assignments of {name[:40]}…"))
             self.sheets["Assignments"] = partial(assignments_sheet, answer.batch, self._arms)

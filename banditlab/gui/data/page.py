@@ -41,6 +41,7 @@ def _summary(log: Log, context: int | None) -> LogSummary:
 
 class DataPage(QWidget):
     title: ClassVar[str]
+    of_the_log = True  # otherwise it is about the Lab's experiment
     asked = Signal()  # to be worked out again
 
     def __init__(self) -> None:

@@ -1,6 +1,8 @@
 """The Data view's layout: a row of pages, each worked out when it is looked at."""
 
 from collections.abc import Callable
+from functools import lru_cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any, cast
 
@@ -10,7 +12,9 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QTabBar
 from banditlab.analysis.log_summary import LogSummary
 from banditlab.bandits.fixed import Arms
 from banditlab.bandits.matrix import Matrix
+from banditlab.core.problem import Problem, reward_range
 from banditlab.engine.results import Results
+from banditlab.experiment.document import Experiment
 from banditlab.experiment.log import Log
 from banditlab.exports.data_tables import as_typed
 from banditlab.exports.tables import Sheet
@@ -24,6 +28,7 @@ from banditlab.gui.lab.agents_panel import AgentsPanel
 from banditlab.gui.notes import Notes
 from banditlab.gui.view import View
 from banditlab.gui.widgets import basics
+from banditlab.gui.widgets.busy import while_busy
 
 INVITATION = (
     "Open, paste or type a table, or drop one on this window.\n\n"
@@ -32,6 +37,12 @@ INVITATION = (
     "A matrix has every arm's reward in every round. A list of means makes arms for the Lab."
 )
 MOST_EDITED_ROWS = 5000
+
+
+@lru_cache(maxsize=1)
+def _problem_of(log: Log) -> Problem:
+    binary, unit = reward_range(log.reward.values)
+    return Problem(len(log.arms), len(log.arm), len(log.contexts) or 1, 0, binary, unit, 1.0)
 
 
 class DataView(View):
@@ -77,22 +88,21 @@ class DataView(View):
             "matrix": MatrixPage(),
             "inference": InferencePage(),
         }
-        self.page_name = "arms"
+        self.page_name, self._tabbed = "arms", list[str]()
         self.tabs = basics.named(QTabBar(drawBase=False, expanding=False), "Pages")
         self.message = basics.label(style="muted", wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         body = basics.column(self.tabs, self.message, *self.pages.values())
         for place, page in enumerate(self.pages.values()):
-            self.tabs.addTab(page.title)
             body.setStretch(place + 2, 1)
             page.asked.connect(self._work_out)
             page.hide()
         body.setStretch(1, 1)
-        self.tabs.currentChanged.connect(lambda place: self.turn_to(list(self.pages)[place]))
+        self.tabs.currentChanged.connect(lambda place: self.turn_to(self._tabbed[place]))
         cast(NextPage, self.pages["next"]).export.clicked.connect(
             lambda: self.export_wanted.emit("Assignments")
         )
-        self.agents, self.notes = AgentsPanel(document), Notes(document)
+        self.agents, self.notes = AgentsPanel(document, self._problem), Notes(document)
         self._side = basics.splitter(
             "Agents and notes", (self.agents, 300), (self.notes, 340), across=False
         )
@@ -106,6 +116,12 @@ class DataView(View):
     @property
     def page(self) -> DataPage:
         return self.pages[self.page_name]
+
+    def _problem(self, experiment: Experiment) -> Problem:
+        """What the agents face on this page, which decides the rule that their cards name."""
+        if not (experiment.data and self.page.of_the_log):
+            return experiment.problem()
+        return _problem_of(experiment.data)
 
     def turn_to(self, name: str) -> None:
         self.page_name = name
@@ -123,14 +139,19 @@ class DataView(View):
         if self.page_name not in suitable:
             self.page_name = next(iter(suitable), "arms")
         with QSignalBlocker(self.tabs):
-            for place, name in enumerate(self.pages):
-                self.tabs.setTabVisible(place, name in suitable)
-            self.tabs.setCurrentIndex(list(self.pages).index(self.page_name))
+            if suitable != self._tabbed:
+                self._tabbed = suitable
+                while self.tabs.count():
+                    self.tabs.removeTab(0)
+                for name in suitable:
+                    self.tabs.addTab(self.pages[name].title)
+            self.tabs.setCurrentIndex(suitable.index(self.page_name) if suitable else 0)
         basics.set_items(self.context, ["All contexts", *(log.contexts if log else ())])
         self.context.setVisible(bool(log and log.contexts))
         for button in self.simulate, self.remove:
             button.setVisible(bool(log))
         self.type.setText("Edit" if log and len(log.arm) <= MOST_EDITED_ROWS else "Type")
+        self.agents.refresh()
         self.agents.setVisible(
             bool(suitable) and self.page_name not in ("arms", "steps", "batches")
         )
@@ -186,7 +207,8 @@ class DataView(View):
         self.bring_in(text=as_typed(log) if log and len(log.arm) <= MOST_EDITED_ROWS else "")
 
     def bring_in(self, path: Path | None = None, text: str = "") -> None:
-        from banditlab.gui.data.importer import Importer  # imports pandas, which is slow
+        while_busy(self, "Loading…", lambda _: import_module("pandas"))  # which is slow
+        from banditlab.gui.data.importer import Importer
 
         Importer(self, self.take, path, text).open()
 
@@ -200,11 +222,13 @@ class DataView(View):
                 experiment.but(
                     bandit=content,
                     steps=steps,
+                    feedback={},
                     runs=min(experiment.runs, max(1, int(2e7 // steps))),
                 )
             )
         else:
-            self.page_name = self.page_name if experiment.data else "arms"
+            same_arms = content and experiment.data and content.arms == experiment.data.arms
+            self.page_name = self.page_name if same_arms and self.page.of_the_log else "arms"
             self.document.edit(experiment.but(data=content))
 
     def run(self) -> None:
@@ -215,7 +239,7 @@ class DataView(View):
         return {} if self.page.isHidden() else self.page.sheets
 
     def hint(self) -> str:
-        log = self.document.experiment.data
+        log = self.document.experiment.data if self.page.of_the_log else None
         return (
             f"{len(log.arm):,} pulls of {len(log.arms):,} arms. The log is saved with the document."
             if log

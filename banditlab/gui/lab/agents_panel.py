@@ -1,21 +1,28 @@
 """The side panel of agents."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSlider, QWidget
 
 from banditlab.agents.base import Agent
+from banditlab.core.problem import Problem
+from banditlab.experiment.document import Experiment
 from banditlab.experiment.edits import with_agents
 from banditlab.gui.document import Document
 from banditlab.gui.lab.agent_card import AgentCard
 from banditlab.gui.lab.agent_picker import AgentPicker
 from banditlab.gui.widgets import basics
+from banditlab.gui.widgets.entry import Entry
 from banditlab.gui.widgets.form import in_words
 
 
 class AgentsPanel(QWidget):
-    def __init__(self, document: Document) -> None:
+    def __init__(
+        self, document: Document, problem: Callable[[Experiment], Problem] = Experiment.problem
+    ) -> None:
         super().__init__()
-        self._document = document
+        self._document, self._problem = document, problem
         self.cards: list[AgentCard] = []
         self.add_button = add = basics.button(
             "Add an agent (Ctrl+Shift+A)", self.choose, "add", "Add agent"
@@ -25,9 +32,17 @@ class AgentsPanel(QWidget):
         self._scroll = basics.scrolling(basics.column(self._list, basics.STRETCH))
         top = basics.row(basics.label("Agents", "heading"), basics.STRETCH, add)
         self.setLayout(basics.column(top, self.error, self._scroll))
-        self.setMinimumWidth(230)
         document.changed.connect(self.refresh)
         self.refresh()
+
+    def focus(self, index: int = 0) -> None:
+        """Put the keyboard on an agent's first setting."""
+        card = self.cards[index]
+        controls = [
+            w for w in card.forms[0].findChildren(QWidget) if isinstance(w, QSlider | Entry)
+        ]
+        sliders_first = sorted(controls, key=lambda control: isinstance(control, Entry))
+        next(iter(sliders_first), card.more).setFocus()
 
     def choose(self) -> None:
         AgentPicker(self, self.add).pop_up(self.add_button)
@@ -40,6 +55,7 @@ class AgentsPanel(QWidget):
         except ValueError as error:
             basics.say(self.error, in_words(error, "The experiment"))
         else:
+            self.focus(-1)
             QTimer.singleShot(20, self, lambda: self._scroll.ensureWidgetVisible(self.cards[-1]))
 
     def refresh(self) -> None:
@@ -47,7 +63,7 @@ class AgentsPanel(QWidget):
         basics.say(self.error, "")
         while len(self.cards) > len(experiment.agents):
             self._drop(self.cards.pop())
-        problem, colours = experiment.problem(), experiment.agent_colours()
+        problem, colours = self._problem(experiment), experiment.agent_colours()
         for index, name in enumerate(experiment.agent_names()):
             old = self.cards[index : index + 1]
             if not old or old[0].kind is not type(experiment.agents[index]):

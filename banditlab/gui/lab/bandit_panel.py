@@ -19,6 +19,7 @@ from banditlab.gui.playback import Playback
 from banditlab.gui.widgets import basics
 from banditlab.gui.widgets.form import Form
 
+MID_RUN = "A mean that you change now applies from this step on."
 Editor = ArmsEditor | TestbedEditor | ContextsEditor | LinearEditor | MatrixEditor
 EDITORS: dict[str, type[Editor]] = {
     "arms": ArmsEditor,
@@ -36,9 +37,7 @@ class BanditPanel(QWidget):
         titles = {name: kind.title for name, kind in BANDITS.items()}
         self.kind = basics.chooser("Kind of bandit", titles, self._change_kind)
         self.editor: Editor = EDITORS[document.experiment.bandit.kind](document, self._live)
-        self._hint = basics.label(
-            "A mean that you change now applies from this step on.", "muted", True
-        )
+        self._hint = basics.label(style="muted", wrap=True)
         self.changes = ChangesEditor(document, self._live)
         self.feedback = Form(Feedback.parameters(), self._set_feedback)
         self.time = basics.Fold("Drift and changes", self.changes)
@@ -48,7 +47,6 @@ class BanditPanel(QWidget):
         self._body.setStretch(0, 1)
         top = basics.row(basics.label("Arms", "heading"), self.kind, gap=12)
         self.setLayout(basics.column(top, basics.scrolling(self._body)))
-        self.setMinimumWidth(230)
         self._shown: object = None
         self._in_use = [False, False]
         playback.updated.connect(self.refresh)  # which follows every edit too
@@ -57,7 +55,11 @@ class BanditPanel(QWidget):
     def refresh(self) -> None:
         experiment = self._document.experiment
         bandit = experiment.bandit
-        self._hint.setVisible(bool(self._live.step) and bandit.can_move and not bandit.redrawn)
+        editable = bandit.can_move and not bandit.redrawn
+        at_start = "These are the means at the start. Scheduled changes move them." * bool(
+            bandit.changes
+        )
+        basics.say(self._hint, (MID_RUN if self._live.step else at_start) if editable else "")
         shown = bandit, experiment.seed, experiment.feedback, self._live.changes_made()
         if shown == self._shown:
             return

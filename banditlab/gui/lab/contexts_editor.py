@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, Qt
-from PySide6.QtWidgets import QInputDialog, QMenu, QTableView, QWidget
+from PySide6.QtWidgets import QHeaderView, QInputDialog, QMenu, QTableView, QWidget
 
 from banditlab.bandits.base import Bandit
 from banditlab.bandits.contexts import Contexts
@@ -72,7 +72,7 @@ class ContextsEditor(QWidget):
             self.table.editTriggers() | QTableView.EditTrigger.SelectedClicked
         )
         self.table.verticalHeader().hide()
-        self.table.horizontalHeader().setStretchLastSection(True)
+        self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.table.horizontalHeader().sectionDoubleClicked.connect(self._rename_arm)
         self.error = basics.label(style="error", wrap=True)
         self.menu = menu = QMenu()
@@ -124,7 +124,11 @@ class ContextsEditor(QWidget):
         cells.headings, cells.texts = headings, texts
         if reshaped:
             cells.endResetModel()
-        if len(headings) < 30:
+        modes = QHeaderView.ResizeMode  # a small table is squeezed to fit, and a large one scrolls
+        self.table.horizontalHeader().setSectionResizeMode(
+            modes.Stretch if len(headings) <= 5 else modes.Interactive
+        )
+        if 5 < len(headings) < 30:
             self.table.resizeColumnsToContents()
         self.table.viewport().update()
         basics.say(self.error, "")

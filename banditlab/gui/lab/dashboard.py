@@ -63,6 +63,7 @@ class Dashboard(QWidget):
             PlotPanel(plot, document, results) for plot in usual_plots(results.experiment)
         ]
         self.enlarged: PlotPanel | None = None
+        self._dictated = False
         self._results = results
         self._grid = grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -88,7 +89,9 @@ class Dashboard(QWidget):
         return [PlotChoice(name=name, log_x=f.log_x, log_y=f.log_y) for name, f in framings]
 
     def show_documents_plots(self) -> None:
-        if self._results.experiment.plots:
+        """Its own choice or, after a document that made one, the usual plots again."""
+        before, self._dictated = self._dictated, bool(self._results.experiment.plots)
+        if before or self._dictated:
             self.enlarge(None)
             for panel, choice in zip(self.panels, dashboard(self._results.experiment), strict=True):
                 panel.choose(choice.name, choice.log_x, choice.log_y)

@@ -6,6 +6,8 @@ from banditlab.gui.widgets.table import Table
 from banditlab.plots.agents_shown import level_agents
 from banditlab.plots.scores import HEADINGS, score_rows
 
+MOST_ROWS_IN_VIEW = 6
+
 
 class Scores(basics.Card):
     def __init__(self) -> None:
@@ -25,5 +27,7 @@ class Scores(basics.Card):
         level = [agent for agent, _ in level_agents(results)]
         scored = dict(zip((agent.index for agent in level), score_rows(level), strict=True))
         rows = [scored.get(index) or [names[index], *"–" * (len(HEADINGS) - 1)] for index in shown]
+        line = self.table.fontMetrics().height() + 6
+        self.table.setMinimumHeight((1 + min(len(rows), MOST_ROWS_IN_VIEW)) * line + 4)
         colours = experiment.agent_colours()
         self.table.display(HEADINGS, len(rows), rows.__getitem__, [colours[i] for i in shown])

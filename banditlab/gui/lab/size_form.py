@@ -3,6 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QSizePolicy
 
 from banditlab.experiment.document import Experiment
 from banditlab.gui.document import Document
@@ -13,6 +14,7 @@ class SizeForm(Form):
     def __init__(self, document: Document) -> None:
         super().__init__(Experiment.parameters(), self._resize, across=True)
         self._document = document
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         document.changed.connect(self._follow)
         self._follow()
 

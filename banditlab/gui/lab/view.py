@@ -80,7 +80,7 @@ class LabView(View):
             return {}
         return {
             "Curves": partial(tables.curves, results),
-            "Final Scores": partial(tables.final_scores, results),
+            "Final Scores, One Row a Run": partial(tables.final_scores, results),
             "One Run's Steps": partial(self._one_run, results),
         }
 

@@ -164,16 +164,11 @@ class PlayView(View):
             machine.setEnabled(not game.over)
             if fresh and log["arm"][-1] == arm:
                 machine.animate(log["reward"][-1])
-        total = reward_text(log["reward"].sum())
+        self.headline.setText(match.headline())
+        self.situation.setText(match.situation())
         self._reveal.setVisible(game.over)
         if not game.over:
-            self.headline.setText(f"Round {len(log) + 1} of {game.rounds}   ·   total {total}")
-            self.situation.setText(match.situation())
             return
-        self.headline.setText(f"You earned {total}, with a regret of {number(log['regret'][-1])}")
-        self.situation.setText(
-            "Regret is what your choices cost against always pulling the best machine, luck aside."
-        )
         self.race.view.display(plots.race(match))
         self.sources.view.display(plots.sources(match))
         rows = [

@@ -118,7 +118,8 @@ class ChartItem(pg.GraphicsObject):  # type: ignore[misc]
             return
         y = self._y(series.y[part])
         if isinstance(series, Area) and series.base is not None:
-            self._fill(painter, colour, 215, *thinning.thin_band(x, y, self._y(series.base[part])))
+            outline = np.concatenate([y, self._y(series.base[part])[::-1]])
+            self._fill(painter, colour, 215, np.concatenate([x, x[::-1]]), outline)
         elif isinstance(series, Line):
             self._line(painter, series, *thinning.thin_line(x, y), phase)
         elif isinstance(series, Points) and series.small:

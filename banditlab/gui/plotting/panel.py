@@ -50,7 +50,7 @@ class ChartPanel(basics.Card):
     def titled(cls, *more: QWidget) -> "ChartPanel":
         """A panel that is headed by its chart's own title."""
         title = basics.label(style="heading")
-        title.setIndent(6)
+        title.setContentsMargins(6, 0, 10, 0)
         title.setMinimumWidth(40)
         panel = ChartPanel(title, *more)
         panel.view.displayed.connect(lambda: title.setText(panel.view.chart.title))

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from banditlab.gui import theme
 from banditlab.gui.plotting.item import ChartItem
+from banditlab.gui.widgets import basics
 from banditlab.plots import scales
 from banditlab.plots.chart import Axis, Chart, Framing
 from banditlab.plots.readout import read_out
@@ -50,7 +51,7 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
             pg.AxisItem(side, linkView=self.box, maxTickLength=4) for side in ("bottom", "left")
         ]
         # A bare layout, because pyqtgraph's PlotItem builds menus and buttons that slow start-up.
-        layout = pg.GraphicsLayout()
+        self._layout = layout = pg.GraphicsLayout()
         layout.setContentsMargins(4, 8, 24, 2)
         layout.setSpacing(0)
         layout.addItem(self._axes[1], 0, 0)
@@ -58,7 +59,7 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         layout.addItem(self._axes[0], 1, 1)
         self.setCentralItem(layout)
         self.setMinimumSize(160, 110)
-        self.setAccessibleName("Plot")
+        basics.named(self, "Plot", "chart")
         self._cursor = QWidget(self)
         self._cursor.setStyleSheet("background: #80878E96")
         self.readout = QLabel(self, textFormat=Qt.TextFormat.RichText)
@@ -121,7 +122,7 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
             longest = max(
                 (metrics.size(0, name).width() for name in chart.x.names[:200]), default=0
             )
-            widest = min(longest, 2 * line) + 6
+            widest = min(longest, (8 if chart.x.whole else 2) * line) + 8
         x_ticks = scales.ticks(
             chart.x, x_span, framing.log_x, max(2, min(room // widest, 40 if chart.x.names else 10))
         )
@@ -163,6 +164,9 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         )
         text_width = max((metrics.horizontalAdvance(text) for _, text in y_ticks), default=0)
         self._axes[1].setWidth(max(text_width, 2 * line) + (line if chart.y.label else 0) + 14)
+        self._layout.setContentsMargins(4, 8, int(1.7 * line), 2)
+        for axis in self._axes:
+            axis.resizeEvent()  # centres the new label
         self.box.setRange(
             xRange=[_on_axis(end, framing.log_x) for end in x_span],
             yRange=[_on_axis(end, framing.log_y) for end in y_span],
@@ -176,7 +180,7 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         axis.setTextPen(QColor(colours.muted))
         axis.setStyle(tickFont=self.font(), hideOverlappingLabels=60, tickTextOffset=3)
         axis.label.setFont(self.font())
-        axis.setLabel(html.escape(label), color=colours.muted)
+        axis.setLabel(html.escape(label) + " (log)" * log, color=colours.muted)
         axis.setTicks([[(_on_axis(value, log), text) for value, text in ticks]])
 
     def point_near(self, x: float, y: float) -> float | None:

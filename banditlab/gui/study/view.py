@@ -31,6 +31,7 @@ from banditlab.gui.widgets import basics
 from banditlab.gui.widgets.form import Form, in_words
 from banditlab.gui.widgets.table import Table
 from banditlab.plots import study as plots
+from banditlab.plots.chart import Axis, Chart
 
 INVITATION = (
     "A study repeats the Lab's experiment for each value of a setting. Add one at the left."
@@ -74,7 +75,6 @@ class StudyView(View):
         setup = basics.scrolling(
             basics.column(*self.sweeps, self._scoring_card, basics.STRETCH, gap=6)
         )
-        setup.setMinimumWidth(230)
         middle = basics.splitter(
             "Plot and table",
             (self.panel, 470),
@@ -175,7 +175,10 @@ class StudyView(View):
         self.which.setVisible(bool(results and len(results.grid.axes) == 2))
         if results is None:
             message = "" if self.document.experiment.study else INVITATION
-            view.display(replace(view.chart, series=(), grids=(), message=message or " "))
+            blank = (
+                view.chart if self.document.experiment.study else Chart("Study", Axis(""), Axis(""))
+            )
+            view.display(replace(blank, series=(), grids=(), message=message or " "))
             self.table.display([], 0, lambda _: [])
             return
         basics.set_items(self.which, ["Who wins where", *results.grid.agent_names()])

@@ -53,14 +53,17 @@ class Knowledge(QWidget):
         ink: Ink,
         opening: str,
         closing: str,
+        who: str,
         truth: bool = True,
     ) -> None:
         """`opening` and `closing` are sentences to put before and after the reason."""
-        self.panel.view.display(knowledge_chart(decision, names, ink, truth))
+        self.panel.view.display(knowledge_chart(decision, names, ink, truth, who))
         reason, verdict = (
             narration.why(decision, names, formula),
             narration.verdict(decision.q, decision.arm, names),
         )
+        if decision.scores[decision.arm] == math.inf:  # a student would expect "explores"
+            verdict = verdict.replace("That exploits", "Judged by Q alone, that exploits")
         self.story.setText(f"{opening} {reason} {verdict}".strip())
         self.story.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         basics.say(self.update_line, closing)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from numpy.typing import NDArray
-from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtCore import QSignalBlocker, QTimer, Signal
 from PySide6.QtWidgets import QTableView
 
 from banditlab.agents.base import Agent
@@ -58,3 +58,4 @@ class StepsTable(Table):
                 [*narration.LOG_HEADINGS[:-1], regret], min(MOST_ROWS, steps - first + 1), row
             )
             self.setCurrentIndex(self.rows.index(step - first, 0))
+        QTimer.singleShot(0, self, lambda: self.scrollTo(self.currentIndex()))  # once laid out

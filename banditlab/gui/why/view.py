@@ -8,7 +8,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from banditlab.analysis.inspection import Inspector, Moment, within
-from banditlab.analysis.narration import number
+from banditlab.analysis.narration import called, number
 from banditlab.core.kernel import FloatArray
 from banditlab.core.spec import Parameter
 from banditlab.engine.results import Results
@@ -167,7 +167,12 @@ class WhyView(View):
         names, ink = experiment.bandit.arm_names(), experiment.agent_colours()[spot.agent - 1]
         self._body.show()
         self.knowledge.display(
-            moment.decision, names, agent.formula(plan.problem), ink, *moment.sentences()
+            moment.decision,
+            names,
+            agent.formula(plan.problem),
+            ink,
+            *moment.sentences(),
+            f"{plan.agent_names[spot.agent - 1]}, run {spot.run:,},",
         )
         self._offer_fork()
         self.unfork.setVisible(spot.fork is not None)
@@ -181,9 +186,12 @@ class WhyView(View):
         curves = [Line(*moment.futures[0], ink, "Regret")]
         if spot.fork:
             ends = [number(future[1][-1]) for future in moment.futures]
-            forked = f"{names[spot.fork.arm - 1]} at step {spot.fork.step:,}: {ends[1]}"
+            forked = (
+                f"With {called(names[spot.fork.arm - 1])} at"
+                f" step {spot.fork.step:,}: ends at {ends[1]}"
+            )
             curves = [
-                Line(*moment.futures[0], "faint", f"As it was: {ends[0]}"),
+                Line(*moment.futures[0], "faint", f"As it was: ends at {ends[0]}"),
                 Line(*moment.futures[1], ink, forked),
             ]
         self.by_round.view.display(decisions.regret_by_round(curves, spot.step, entry["regret"]))
@@ -209,7 +217,11 @@ class WhyView(View):
         self._playback.run_or_pause()
 
     def hint(self) -> str:
-        ranks = (
-            "" if self._scores() is not None else " Run the Lab to find the best and worst runs."
+        regrets, run = self._scores(), self.spot.run - 1
+        if regrets is None or run >= len(regrets):
+            return "Drag the timeline. Run the Lab to find the best and worst runs."
+        better = int((regrets < regrets[run]).sum())
+        return (
+            f"This run's regret is {number(regrets[run])}. Of {len(regrets):,} runs,"
+            f" {better:,} did better. Click the regret curve to go to any step."
         )
-        return f"Drag the timeline, or use the arrow keys on it.{ranks}"

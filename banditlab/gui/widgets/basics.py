@@ -144,8 +144,17 @@ class Card(QFrame):
             self.setLayout(layout)
 
 
+class _Scrolling(QScrollArea):
+    def minimumSizeHint(self) -> QSize:
+        """Never narrower than what it holds, which could not be scrolled to."""
+        inside = (
+            self.widget() or self.viewport()
+        ).minimumSizeHint().width() + self.verticalScrollBar().sizeHint().width()
+        return QSize(max(inside, 14 * self.fontMetrics().height()), 80)
+
+
 def scrolling(layout: QLayout) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True)
+    area = _Scrolling(widgetResizable=True)
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)

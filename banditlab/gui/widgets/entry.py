@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from banditlab.gui.widgets import basics
@@ -34,6 +34,22 @@ class Entry(QLineEdit):
             if not self.isModified() and (event.matches(keys.Undo) or event.matches(keys.Redo)):
                 return False  # with nothing typed, undo belongs to the document
         return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """A text that is cut short must look it, or 0.5 would read as 0."""
+        box = self.rect().adjusted(6, 0, -2, 0)
+        if (
+            self.hasFocus()
+            or self.objectName() != "name"
+            or self.fontMetrics().horizontalAdvance(self.text()) < box.width() - 4
+        ):
+            super().paintEvent(event)
+            return
+        with QPainter(self) as painter:
+            elided = self.fontMetrics().elidedText(
+                self.text(), Qt.TextElideMode.ElideRight, box.width()
+            )
+            painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, elided)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self.text() != self._shown:
