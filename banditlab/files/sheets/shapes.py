@@ -57,7 +57,7 @@ def guess(layout: Layout, given: Mapping[str, int] = {}) -> Choices:
         roles["arm"] = words[0]
     if "arm" in roles and "reward" not in roles and len(numeric) == 1:
         roles["reward"] = numeric[0]
-    if "arm" in roles:
+    if "arm" in roles or ("reward" in roles and words):
         return Choices("log", roles)
     one_line = len(layout.rows) == 1 or len(layout.used_columns()) == 1
     return Choices(
