@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Annotated, ClassVar, Literal, NamedTuple
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
 from pydantic import Field
 
 from banditlab.agents.mind import Mind, update_estimate
 from banditlab.core.kernel import FloatArray
 from banditlab.core.problem import Problem
-from banditlab.core.spec import Amount, Flag, Name, Number, Spec, Whole, param
+from banditlab.core.spec import LARGEST, Amount, Flag, Name, Number, Spec, Whole, param
 
 Move = Callable[[Mind, int], None]
 
@@ -35,6 +35,25 @@ class Estimation(NamedTuple):
     initial: float = 0.0
     step_size: float = 0.0  # 0 for sample averages
     first_wins_ties: bool = False
+
+
+def fading() -> Any:
+    """The parameter of the agents that discount their past."""
+    return param(
+        0.99,
+        label="γ",
+        help="What is left of the past after each reward.",
+        gt=0,
+        le=1,
+        slider=(0.8, 1),
+    )
+
+
+def assumed_noise() -> Any:
+    about = "The reward noise that it assumes. Leave empty for the arms' largest, at the start."
+    return param(
+        None, label="σ", help=about, ge=0, le=LARGEST, slider=(0, 5), rare=True, blank="auto"
+    )
 
 
 def needs_unit_rewards(problem: Problem, instead: str) -> str | None:

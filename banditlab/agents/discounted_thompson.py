@@ -2,11 +2,11 @@
 
 from typing import Literal
 
-from banditlab.agents.base import Rule
+from banditlab.agents.base import Rule, fading
 from banditlab.agents.mind import Mind, cells, discount, own
 from banditlab.agents.posteriors import MORE, Bayesian, set_posterior
 from banditlab.core.problem import Problem
-from banditlab.core.spec import Number, param
+from banditlab.core.spec import Number
 
 
 def learn(mind: Mind, t: int) -> None:
@@ -24,14 +24,7 @@ class DiscountedThompson(Bayesian):
     averages = False
 
     kind: Literal["discounted-thompson"] = "discounted-thompson"
-    gamma: Number = param(
-        0.99,
-        label="γ",
-        help="What is left of the past after each reward.",
-        gt=0,
-        le=1,
-        slider=(0.8, 1),
-    )
+    gamma: Number = fading()
 
     def formula(self, problem: Problem) -> str:
         return f"{self.drawn_from(problem)}, all fading by γ"

@@ -3,7 +3,7 @@
 import math
 from typing import Literal
 
-from banditlab.agents.base import Ranker, Rule
+from banditlab.agents.base import Ranker, Rule, fading
 from banditlab.agents.choosing import UNTRIED, pick_highest
 from banditlab.agents.mind import Mind, discount, own
 from banditlab.core import maths
@@ -38,14 +38,7 @@ class DiscountedUcb(Ranker):
     averages = False
 
     kind: Literal["discounted-ucb"] = "discounted-ucb"
-    gamma: Number = param(
-        0.99,
-        label="γ",
-        help="What is left of the past after each reward.",
-        gt=0,
-        le=1,
-        slider=(0.8, 1),
-    )
+    gamma: Number = fading()
     c: Number = param(
         1.0, label="c", help="The weight of the bonus.", ge=0, le=LARGEST, slider=(0, 5)
     )

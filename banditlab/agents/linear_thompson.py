@@ -5,13 +5,13 @@ Only θ·x matters, so that is what is drawn: it is N(θ̂·x, σ²·xᵀA⁻¹x
 
 from typing import Literal
 
-from banditlab.agents.base import Rule
+from banditlab.agents.base import Rule, assumed_noise
 from banditlab.agents.choosing import pick_highest
 from banditlab.agents.mind import Mind, cells, draw_for_arms
 from banditlab.agents.ridge import Linear, predict, uncertainty
 from banditlab.core import luck
 from banditlab.core.problem import Problem
-from banditlab.core.spec import LARGEST, Number, param
+from banditlab.core.spec import Number
 
 
 def choose(mind: Mind, t: int) -> None:
@@ -32,16 +32,7 @@ class LinearThompson(Linear):
     regret_rate = "√T, up to logarithms"
 
     kind: Literal["linear-thompson"] = "linear-thompson"
-    sigma: Number | None = param(
-        None,
-        label="σ",
-        help="The reward noise that it assumes. Leave empty for the bandit's own.",
-        ge=0,
-        le=LARGEST,
-        slider=(0, 5),
-        rare=True,
-        blank="auto",
-    )
+    sigma: Number | None = assumed_noise()
 
     def formula(self, problem: Problem) -> str:
         return "highest θ·x, θ drawn with spread σ²A⁻¹"

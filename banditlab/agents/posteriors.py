@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Literal
 
-from banditlab.agents.base import Move, Ranker, Rule
+from banditlab.agents.base import Move, Ranker, Rule, assumed_noise
 from banditlab.agents.choosing import UNTRIED, pick_highest
 from banditlab.agents.mind import Mind, cells, draw_for_arms, own, pulled, update_estimate
 from banditlab.core import luck
@@ -108,16 +108,7 @@ class Bayesian(Ranker):
     prior_losses: Number = param(
         1.0, label="b", help="The Beta prior's losses.", ge=1e-3, le=LARGEST, rare=True
     )
-    sigma: Number | None = param(
-        None,
-        label="σ",
-        help="The reward noise that it assumes. Leave empty for the arms' largest, at the start.",
-        ge=0,
-        le=LARGEST,
-        slider=(0, 5),
-        rare=True,
-        blank="auto",
-    )
+    sigma: Number | None = assumed_noise()
     prior_sd: Number | None = param(
         None,
         label="prior sd",

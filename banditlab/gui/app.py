@@ -39,9 +39,9 @@ def _collect_garbage_on_this_thread(app: QApplication) -> None:
     gc.freeze()
 
     def collect() -> None:
-        young, middle, _ = gc.get_count()
+        young, middle, old = gc.get_count()
         if young > 1000:
-            gc.collect(1 if middle > 10 else 0)
+            gc.collect(2 if old > 10 else 1 if middle > 10 else 0)
 
     timer = QTimer(app)
     timer.timeout.connect(collect)

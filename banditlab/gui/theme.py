@@ -68,6 +68,12 @@ QTableView, QListView#plain, QTextBrowser#plain {{ background: {card}; border: n
 QTableView {{ selection-background-color: {tint}; selection-color: {text}; }}
 #chart {{ border: 1px solid {card}; }}
 #chart:focus {{ border-color: {accent}; }}
+QSlider {{ min-height: 18px; }}
+QSlider::groove {{ height: 4px; background: {border}; border-radius: 2px; }}
+QSlider::sub-page {{ background: {accent}; border-radius: 2px; }}
+QSlider::handle {{ width: 14px; margin: -6px 0; border: 1px solid {muted}; border-radius: 8px;
+    background: {card}; }}
+QSlider::handle:hover, QSlider::handle:focus {{ background: {accent}; border-color: {text}; }}
 QSplitter::handle {{ background: transparent; }}
 QProgressBar#thin {{ border: none; background: {border}; border-radius: 3px; max-height: 6px; }}
 QProgressBar#thin::chunk {{ background: {accent}; border-radius: 3px; }}

@@ -35,14 +35,17 @@ class AgentsPanel(QWidget):
         document.changed.connect(self.refresh)
         self.refresh()
 
-    def focus(self, index: int = 0) -> None:
-        """Put the keyboard on an agent's first setting."""
-        card = self.cards[index]
+    def focus(self, start: int = 0) -> None:
+        """Put the keyboard on the first main setting, from some agent on."""
+        forms = [card.forms[0] for card in self.cards[start:]]
         controls = [
-            w for w in card.forms[0].findChildren(QWidget) if isinstance(w, QSlider | Entry)
+            w
+            for form in forms
+            for w in form.findChildren(QWidget)
+            if isinstance(w, QSlider | Entry)
         ]
         sliders_first = sorted(controls, key=lambda control: isinstance(control, Entry))
-        next(iter(sliders_first), card.more).setFocus()
+        next(iter(sliders_first), self.cards[start].more).setFocus()
 
     def choose(self) -> None:
         AgentPicker(self, self.add).pop_up(self.add_button)

@@ -146,7 +146,7 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
                 2,
                 self.height() // line - 4
                 if chart.y.names
-                else min(10, self.height() // (2 * line) - 1),
+                else min(10, (self.height() - 2 * line) * 2 // (3 * line)),
             ),
         )
         self.setBackground(theme.colours().card)
@@ -164,7 +164,8 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         )
         text_width = max((metrics.horizontalAdvance(text) for _, text in y_ticks), default=0)
         self._axes[1].setWidth(max(text_width, 2 * line) + (line if chart.y.label else 0) + 14)
-        self._layout.setContentsMargins(4, 8, int(1.7 * line), 2)
+        overhang = metrics.horizontalAdvance(f"{min(abs(x_span[1]), 1e6):,.0f}") // 2 + 4
+        self._layout.setContentsMargins(4, 8, max(line, overhang), 2)
         for axis in self._axes:
             axis.resizeEvent()  # centres the new label
         self.box.setRange(
