@@ -6,7 +6,7 @@ import numpy as np
 
 from banditlab.agents.mind import COIN, EPSILON, Mind, cells
 from banditlab.core import luck, maths
-from banditlab.core.kernel import Pointer, kernel, rare_kernel
+from banditlab.core.kernel import Pointer, block_kernel, kernel, rare_kernel
 
 # An agent's draws at one step. Draws 0, 1, ... belong to the arms.
 TIE_DRAW, COIN_DRAW, ARM_DRAW = -1, -2, -3
@@ -22,7 +22,7 @@ def pick_greedy(mind: Mind, t: int) -> None:
     pick_highest(mind, t)
 
 
-@kernel
+@block_kernel
 def explore(mind: Mind, t: int, epsilon: float) -> None:
     """With chance ε, replace the choice by any of the arms."""
     for run in range(mind.runs):
@@ -84,7 +84,7 @@ def score_the_choice(mind: Mind) -> None:
             mind.score[arm * mind.runs + run] = mind.arm[run] == arm
 
 
-@kernel
+@block_kernel
 def pick_highest(mind: Mind, t: int) -> None:
     """Choose the arm with the highest score in each run."""
     if mind.runs == 1:

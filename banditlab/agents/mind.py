@@ -9,7 +9,7 @@ import math
 from typing import NamedTuple
 
 from banditlab.core import luck
-from banditlab.core.kernel import Pointer, after, kernel
+from banditlab.core.kernel import Pointer, after, block_kernel, kernel
 from banditlab.core.problem import MAX_ARMS
 
 
@@ -63,13 +63,13 @@ def pulled(mind: Mind, run: int) -> int:
     return mind.arm[run] * mind.runs + run
 
 
-@kernel
+@block_kernel
 def update_estimate(mind: Mind, t: int) -> None:
-    """Q ← Q + s·(R − Q), with s = 1/N or a constant."""
+    """Q ← Q + s·(R − Q), with s = 1/N or a constant. Leaves each new N in `spare`."""
     for run in range(mind.runs):
         i, reward = pulled(mind, run), mind.reward[run]
         n, total, q = mind.n[i] + 1, mind.total[i] + reward, mind.q[i]
-        mind.n[i], mind.total[i] = n, total
+        mind.n[i], mind.total[i], mind.spare[run] = n, total, n
         if mind.step_size:
             mind.q[i] = q + mind.step_size * (reward - q)
         elif reward != q:
@@ -107,13 +107,11 @@ def discount(mind: Mind, weight: Pointer[float], gamma: float) -> None:
         mind.q[i] += (mind.reward[run] - mind.q[i]) / weight[i]
 
 
-@kernel
-def keep_width(mind: Mind, width: Pointer[float], scale: float, earlier: float) -> None:
-    """Set the pulled arms' width to scale/√(N + earlier), so that choosing takes no roots."""
+@block_kernel
+def keep_width(mind: Mind, width: Pointer[float]) -> None:
+    """Straight after `update_estimate`, keep 1/√N, so that choosing takes no roots."""
     for run in range(mind.runs):
-        mind.spare[run] = mind.n[pulled(mind, run)]
-    for run in range(mind.runs):
-        mind.spare[run] = scale / math.sqrt(mind.spare[run] + earlier)
+        mind.spare[run] = 1 / math.sqrt(mind.spare[run])
     for run in range(mind.runs):
         width[pulled(mind, run)] = mind.spare[run]
 

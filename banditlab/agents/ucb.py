@@ -21,7 +21,7 @@ def choose(mind: Mind, t: int) -> None:
 
 def learn(mind: Mind, t: int) -> None:
     update_estimate(mind, t)
-    keep_width(mind, mind.own, 1.0, 0.0)
+    keep_width(mind, mind.own)
 
 
 class Ucb(Estimator):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from banditlab.core import luck, maths
-from banditlab.core.kernel import FloatArray, Pointer, kernel, rare_kernel
+from banditlab.core.kernel import FloatArray, Pointer, block_kernel, rare_kernel
 from banditlab.core.spec import LARGEST
 
 # An arm's row of `World.payouts` is its family, then two numbers that the family interprets.
@@ -44,7 +44,7 @@ class World(NamedTuple):
     reward: Pointer[float]
 
 
-@kernel
+@block_kernel
 def take(world: World) -> None:
     """Count the pulls and draw their luck, which depends on the arm and that count alone."""
     for run in range(world.runs):
@@ -57,8 +57,12 @@ def take(world: World) -> None:
 
 def pay_gaussian(world: World, t: int) -> None:
     """For Gaussian arms that share one standard deviation."""
-    sd = world.payouts[1]
     take(world)
+    _add_noise(world, world.payouts[1])
+
+
+@block_kernel
+def _add_noise(world: World, sd: float) -> None:
     luck.fill_normals(world.reward, world.bits, world.runs)
     for run in range(world.runs):
         world.reward[run] = world.earned[run] + sd * world.reward[run]

@@ -18,6 +18,7 @@ IntArray = NDArray[np.int64]
 KeyArray = NDArray[np.uint64]
 
 MARKED: list[tuple[Callable[..., Any], dict[str, Any]]] = []
+FOR_ONE_RUN_TOO: list[Callable[..., None]] = []
 
 
 class Pointer(Protocol[Item]):
@@ -41,6 +42,15 @@ def after(pointer: Any, count: int) -> Pointer[Any]:
 def kernel(function: Function) -> Function:
     """Compile this function into the kernels that call it."""
     MARKED.append((function, {"forceinline": True}))
+    return function
+
+
+def block_kernel(function: Function) -> Function:
+    """Like `kernel`, with a second copy in which its first argument's `runs` is known to be 1.
+
+    In a block of one run, setting up a vectorised loop costs more than the loop's one pass.
+    """
+    FOR_ONE_RUN_TOO.append(function)
     return function
 
 

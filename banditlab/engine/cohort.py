@@ -24,6 +24,10 @@ Task = Callable[[], None]
 SLICE_EFFORT = 3e7
 UNFORCED: IntArray = np.empty(0, np.int64)
 
+# glibc hands freed memory back to the system until it has once freed a larger block than this
+# engine uses. Getting it back, page by page, took a fifth of a what-if's time.
+np.empty(24 * 10**6, np.uint8)
+
 
 def _zeros(*shape: int, dtype: Any = np.float64) -> NDArray[Any]:
     """Zeros that start on a cache line, so that no vector load straddles two."""

@@ -13,7 +13,7 @@ from numba import types
 from numba.extending import intrinsic, overload, register_jitable
 
 from banditlab.core import folders
-from banditlab.core.kernel import MARKED, Pointer, address, after
+from banditlab.core.kernel import FOR_ONE_RUN_TOO, MARKED, Pointer, address, after
 
 # No reference counting and no checks for division by zero: either would stop vectorisation.
 OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
@@ -48,6 +48,28 @@ def _after(pointer, count):  # type: ignore[no-untyped-def]
     return lambda pointer, count: _offset(pointer, count)
 
 
+@intrinsic  # type: ignore[untyped-decorator]
+def _with_one_run(_: Any, view: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        return builder.insert_value(
+            arguments[0], context.get_constant(types.int64, 1), view.fields.index("runs")
+        )
+
+    return view(view), emit
+
+
+def _register_twice(function: Callable[..., None]) -> None:
+    compiled = numba.njit(**OPTIONS, forceinline=True)(function)
+
+    def either(view, *rest):  # type: ignore[no-untyped-def]
+        if view.runs == 1:
+            compiled(_with_one_run(view), *rest)
+        else:
+            compiled(view, *rest)
+
+    overload(function, jit_options={**OPTIONS, "forceinline": True})(lambda view, *rest: either)
+
+
 @cache
 def source_digest() -> str:
     """Names the cache folder, because numba misses edits to a kernel's callees."""
@@ -79,6 +101,8 @@ def _dispatcher(function: Callable[..., Any], signature: Any) -> Any:
     while MARKED:
         marked, options = MARKED.pop()
         register_jitable(**OPTIONS, **options)(marked)
+    while FOR_ONE_RUN_TOO:
+        _register_twice(FOR_ONE_RUN_TOO.pop())
     # numba reads the folder as it wraps a function. Others' kernels must not land in ours.
     theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
     try:

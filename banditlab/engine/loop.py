@@ -78,7 +78,7 @@ def advance(
             checkpoint = row < len(record.steps) and record.steps[row] == t
             if checkpoint:
                 moments = address(record.moments[block, row])
-                recording.summarise(world, totals, runs, hindsight, moments)
+                recording.summarise(world, totals, runs, mind.spare, moments, hindsight)
 
             if not held_back:
                 learn(mind, t)

@@ -8,7 +8,15 @@ from numpy.typing import NDArray
 
 from banditlab.agents.mind import Mind, cells, pulled
 from banditlab.bandits.world import World
-from banditlab.core.kernel import FloatArray, IntArray, Pointer, address, after, kernel
+from banditlab.core.kernel import (
+    FloatArray,
+    IntArray,
+    Pointer,
+    address,
+    after,
+    block_kernel,
+    kernel,
+)
 from banditlab.engine.feedback import remembered
 from banditlab.engine.state import HINDSIGHT, OPTIMAL, REALISED, REGRET, REWARD, N, Q
 
@@ -35,7 +43,7 @@ class Record(NamedTuple):
         return cls(never, np.empty((0,) * 4), never, np.empty((0,) * 3), np.empty((0, 0)), log)
 
 
-@kernel
+@block_kernel
 def keep_score(world: World, totals: Pointer[float]) -> None:
     runs = world.runs
     for run in range(runs):
@@ -67,43 +75,48 @@ def look_back(world: World, loyal_totals: Pointer[float], totals: Pointer[float]
 
 
 @kernel
-def _add(sums: tuple[float, float], deviation: float) -> tuple[float, float]:
-    return sums[0] + deviation, sums[1] + deviation * deviation
+def _moments(values: Pointer[float], runs: int, spare: Pointer[float], out: Pointer[float]) -> None:
+    """The mean and the sum of squared deviations, in an order that no compiler may change.
 
-
-@kernel
-def _store(
-    moments: Pointer[float], curve: int, origin: float, sums: tuple[float, float], runs: int
-) -> None:
-    shift = sums[0] / runs
-    moments[2 * curve], moments[2 * curve + 1] = origin + shift, sums[1] - sums[0] * shift
+    Sums are taken about the first value, which keeps the spread of 10⁹ ± 1 exact. Values are
+    first added in fours, a quarter apart, because that much can be vectorised.
+    """
+    origin, quarter = values[0], runs // 4
+    for i in range(quarter):
+        a, b = values[i] - origin, values[quarter + i] - origin
+        c, d = values[2 * quarter + i] - origin, values[3 * quarter + i] - origin
+        spare[i], spare[quarter + i] = (a + b) + (c + d), (a * a + b * b) + (c * c + d * d)
+    total = squares = 0.0
+    for i in range(quarter):
+        total += spare[i]
+        squares += spare[quarter + i]
+    for i in range(4 * quarter, runs):
+        total += values[i] - origin
+        squares += (values[i] - origin) * (values[i] - origin)
+    shift = total / runs
+    out[0], out[1] = origin + shift, squares - total * shift
 
 
 @kernel
 def summarise(
-    world: World, totals: Pointer[float], runs: int, hindsight: bool, moments: Pointer[float]
+    world: World,
+    totals: Pointer[float],
+    runs: int,
+    spare: Pointer[float],
+    moments: Pointer[float],
+    hindsight: bool,
 ) -> None:
-    """Each curve's mean and spread over a block's runs.
-
-    Sums are taken about the first run's value, which keeps the spread of 10⁹ ± 1 exact. They
-    share a loop because each has to wait for its own last addition.
-    """
-    realised, behind = after(totals, REALISED * world.runs), after(totals, HINDSIGHT * world.runs)
-    regret_sums = reward_sums = realised_sums = behind_sums = (0.0, 0.0)
-    for run in range(runs):
-        regret_sums = _add(regret_sums, totals[run] - totals[0])
-        reward_sums = _add(reward_sums, world.reward[run] - world.reward[0])
-        realised_sums = _add(realised_sums, realised[run] - realised[0])
-    for run in range(runs if hindsight else 0):
-        behind_sums = _add(behind_sums, behind[run] - behind[0])
+    """Each curve's mean and spread over a block's runs."""
+    _moments(world.reward, runs, spare, after(moments, 2 * REWARD))
+    _moments(after(totals, REGRET * world.runs), runs, spare, after(moments, 2 * REGRET))
+    _moments(after(totals, REALISED * world.runs), runs, spare, after(moments, 2 * REALISED))
+    moments[2 * HINDSIGHT] = moments[2 * HINDSIGHT + 1] = 0.0
+    if hindsight:
+        _moments(after(totals, HINDSIGHT * world.runs), runs, spare, after(moments, 2 * HINDSIGHT))
     hits = 0
     for run in range(runs):
         hits += world.best[run] == world.earned[run]
-    _store(moments, REGRET, totals[0], regret_sums, runs)
-    _store(moments, REWARD, world.reward[0], reward_sums, runs)
-    _store(moments, OPTIMAL, 0.0, (float(hits), float(hits)), runs)
-    _store(moments, REALISED, realised[0], realised_sums, runs)
-    _store(moments, HINDSIGHT, behind[0], behind_sums, runs)
+    moments[2 * OPTIMAL], moments[2 * OPTIMAL + 1] = hits / runs, hits - hits * (hits / runs)
 
 
 @kernel

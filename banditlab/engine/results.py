@@ -148,7 +148,8 @@ class AgentResults:
 
     def summary(self) -> dict[str, Any]:
         metrics = available_metrics(self.plan.experiment)
-        return {"name": self.name} | {m: Score.of(self.scores(m))._asdict() for m in metrics}
+        scores = {m: Score.of(per_run(m, self.outcome.totals, self.step)) for m in metrics}
+        return {"name": self.name} | {metric: score._asdict() for metric, score in scores.items()}
 
 
 @dataclass(frozen=True, eq=False)
