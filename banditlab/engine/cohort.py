@@ -89,11 +89,13 @@ class Cohort:
         def blocks(entries: int, dtype: Any = np.float64) -> NDArray[Any]:
             return _zeros(self.blocks, entries, width, dtype=dtype)
 
+        # Blocks of one run are so small that two threads would keep writing to one cache line.
+        apart = 16 if width == 1 else 0
         per_arm = [0, 0, agent.estimation().initial, 0, *rule.rows.values()]
         start = np.concatenate([np.repeat(per_arm, arms), rule.extras])
         shelves = contexts if agent.sees_context and contexts > 1 else 0
-        memory, shelf = blocks(len(start)), _zeros(self.blocks, width, shelves, len(start))
-        memory[:], shelf[:] = start[:, None], start
+        memory, shelf = blocks(len(start) + apart), _zeros(self.blocks, width, shelves, len(start))
+        memory[:, : len(start)], shelf[:] = start[:, None], start
         table, x = blocks(table_size), blocks(plan.problem.features)
         seen = x if agent.features(plan.problem) else blocks(1) + 1
         moving = experiment.bandit.drifts() or experiment.bandit.changes
@@ -101,7 +103,7 @@ class Cohort:
             memory=memory,
             shelf=shelf,
             history=blocks(agent.history(plan.problem) * max(1, shelves)),
-            notes=blocks(mind.NOTES),
+            notes=blocks(mind.NOTES + apart),
             seen=seen,
             pending=blocks(
                 experiment.feedback.held(experiment.steps) * (feedback.HELD + seen.shape[1])
@@ -110,11 +112,11 @@ class Cohort:
             level=blocks(table_size if moving else 0),
             mean=blocks(arms) if self.setup.presents else table,
             x=x,
-            pulls=blocks(arms, np.int64),
+            pulls=blocks(arms + apart, np.int64),
             keys=blocks(3, np.uint64),
-            marks=blocks(3, np.int64),
-            latest=blocks(4),
-            totals=blocks(CURVES),
+            marks=blocks(3 + apart, np.int64),
+            latest=blocks(4 + apart),
+            totals=blocks(CURVES + apart),
             visits=blocks(2 * contexts * arms if contexts > 1 else 0),
             loyal_pulls=blocks(arms * experiment.hindsight, np.int64),
             loyal_totals=blocks(arms * experiment.hindsight),

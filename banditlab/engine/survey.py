@@ -8,7 +8,7 @@ from banditlab.core.kernel import FloatArray
 from banditlab.engine import feedback
 from banditlab.engine.cohort import Cohort
 from banditlab.engine.recording import RECENCY
-from banditlab.engine.state import OWN, TOTAL, Q
+from banditlab.engine.state import CURVES, OWN, TOTAL, Q
 
 
 def _table(cohort: Cohort, array: FloatArray) -> FloatArray:
@@ -18,7 +18,9 @@ def _table(cohort: Cohort, array: FloatArray) -> FloatArray:
 
 def totals(cohort: Cohort) -> FloatArray:
     """Every metric's total, as [metric, run]."""
-    return np.concatenate([cohort.by_run(cohort.state.totals).T, identification(cohort)])
+    return np.concatenate(
+        [cohort.by_run(cohort.state.totals[:, :CURVES]).T, identification(cohort)]
+    )
 
 
 def identification(cohort: Cohort) -> FloatArray:
@@ -70,7 +72,7 @@ def pulls(cohort: Cohort) -> FloatArray:
         # In whole numbers, whose sums do not depend on how the runs are grouped.
         visits[:, 1] = np.rint(visits[:, 1] * (1024 / float(cohort.step) ** RECENCY))
         return np.asarray(visits.sum(axis=0))
-    counts = cohort.by_run(state.pulls)
+    counts = cohort.by_run(state.pulls[:, : problem.arms])
     if cohort.plan.ranks_arms:
         ranking = (
             np.argsort(-cohort.by_run(state.table)) + problem.arms * np.arange(len(counts))[:, None]

@@ -19,7 +19,9 @@ class Status(QStatusBar):
     def display(self, text: str, done: float | None) -> None:
         self.text.setText(text)
         self._bar.setVisible(done is not None)
+        self._bar.setUpdatesEnabled(False)  # or it would repaint the whole window there and then
         self._bar.setValue(int(100 * (done or 0)))
+        self._bar.setUpdatesEnabled(True)
 
     def flash(self, text: str) -> None:
         self.showMessage(text, 3000)

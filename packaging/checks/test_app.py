@@ -41,6 +41,14 @@ def test_commands(student: User) -> None:
     tour.use_the_commands(student)
 
 
+def test_lessons_and_logs(student: User) -> None:
+    """These need libraries that nothing else imports."""
+    assert "thompson" in student.command("lessons")
+    log = student.folder / "log.csv"
+    log.write_bytes("arm;reward;date\nCafé;0,5;30.6.2024\nB;1;1.7.2024\n".encode("cp1252"))
+    assert '"mean": 0.5' in student.command("analyze", log, "--json")
+
+
 def test_a_second_launch_compiles_nothing_from_any_folder(student: User) -> None:
     document = student.write_experiment()
     student.command("run", document)
