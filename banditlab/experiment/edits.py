@@ -135,7 +135,7 @@ def _resized(change: Change, count: int) -> Change:
 def as_kind(experiment: Experiment, kind: str) -> Experiment:
     """Switch to another kind of bandit that resembles the present one."""
     old = experiment.bandit
-    if kind in (old.kind, "matrix"):  # a matrix can only be brought in as data
+    if kind == old.kind:
         return experiment
     reward = "bernoulli" if old.reward_range()[0] else "gaussian"
     new: dict[str, Any] = {"kind": kind, "drift": old.drift}

@@ -4,10 +4,11 @@ import gc
 import os
 import threading
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication, QTabBar, QTableView, QTabWidget, QWidget
 
 import banditlab
+from banditlab.experiment.edits import starting_example
 from banditlab.files.lessons import lesson_path
 from tests.gui.monkey import CONTROLS, Monkey
 
@@ -21,12 +22,16 @@ def test_a_monkey_breaks_nothing(open_app, tmp_path):
     )
     for _ in range(4):
         monkey.play(actions // 4)
+        app.files.restore(starting_example())  # the same contents each time, to compare sizes
+        for name in "why", "play", "study", "data", "lab":
+            app.view(name)
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         gc.collect()
         alive.append(len(QApplication.allWidgets()))
         print(
             f"{alive[-1]} widgets, {len(gc.get_objects())} objects, {resident_megabytes():.0f} MB"
         )
-    assert alive[-1] < 3000
+    assert alive[-1] < alive[0] + 200
     app.close()
     assert not [
         thread

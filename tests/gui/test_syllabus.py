@@ -1,3 +1,5 @@
+from PySide6.QtWidgets import QApplication
+
 import banditlab
 from tests.helpers import FILMS, TESTBED, agent, assert_identical, coins, constants, experiment
 
@@ -90,3 +92,12 @@ def test_choosing_hindsight_regret_asks_for_it_and_the_plots_are_saved(open_app,
     again = open_app()
     again.files.open_path(tmp_path / "f.json")
     assert again.lab.dashboard.panels[1].view.chart.title == "Hindsight regret"
+
+
+def test_a_cell_that_is_being_typed_in_counts(app, qtbot):
+    app.use(experiment(FILMS, "ucb", runs=1))
+    editor = app.lab.bandit.editor
+    editor.table.edit(editor.cells.index(0, 1))
+    qtbot.keyClicks(QApplication.focusWidget(), "9")
+    app.do("Step")
+    assert app.experiment.bandit.contexts[0].means == (9, 6.3)

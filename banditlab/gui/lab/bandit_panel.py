@@ -1,10 +1,11 @@
 """The side panel of arms."""
 
-from typing import Any, cast
+from typing import Any
 
-from PySide6.QtWidgets import QListView, QWidget
+from PySide6.QtWidgets import QWidget
 
 from banditlab.bandits import BANDITS
+from banditlab.bandits.matrix import Matrix
 from banditlab.experiment.edits import as_kind
 from banditlab.experiment.feedback import Feedback
 from banditlab.gui.document import Document
@@ -34,7 +35,7 @@ class BanditPanel(QWidget):
     def __init__(self, document: Document, playback: Playback) -> None:
         super().__init__()
         self._document, self._live = document, LiveEdits(document, playback)
-        titles = {name: kind.title for name, kind in BANDITS.items()}
+        titles = {name: kind.title for name, kind in BANDITS.items() if kind is not Matrix}
         self.kind = basics.chooser("Kind of bandit", titles, self._change_kind)
         self.editor: Editor = EDITORS[document.experiment.bandit.kind](document, self._live)
         self._hint = basics.label(style="muted", wrap=True)
@@ -64,6 +65,9 @@ class BanditPanel(QWidget):
         if shown == self._shown:
             return
         self._shown = shown
+        self.kind.removeItem(self.kind.findData("matrix"))  # it is listed only while it is in use
+        if isinstance(bandit, Matrix):
+            self.kind.addItem(bandit.title, bandit.kind)
         basics.select(self.kind, bandit.kind)
         if not isinstance(self.editor, EDITORS[bandit.kind]):
             old, self.editor = self.editor, EDITORS[bandit.kind](self._document, self._live)
@@ -73,9 +77,6 @@ class BanditPanel(QWidget):
         self.changes.refresh()
         self.feedback.display(dict(experiment.feedback))
         self.time.setVisible(bandit.can_move)
-        cast(QListView, self.kind.view()).setRowHidden(
-            self.kind.findData("matrix"), bandit.kind != "matrix"
-        )
         in_use = [bandit.drifts() or bool(bandit.changes), experiment.feedback != Feedback()]
         for fold, now, before in zip((self.time, self.batches), in_use, self._in_use, strict=True):
             if now and not before:  # what shapes the results must not be out of sight

@@ -156,7 +156,8 @@ class ContextsEditor(QWidget):
                 contexts[row] = contexts[row].but(means=means)
             return self._bandit.but(contexts=contexts)
 
-        self._edit(edited)
+        if isinstance(self._document.experiment.bandit, Contexts):  # else the table is going away
+            self._edit(edited)
 
     def _reshape(self, more_contexts: int, more_arms: int) -> None:
         def kept(count: int, more: int, selected: int) -> list[int]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QApplication, QLineEdit, QTableView
 
 from banditlab.gui.widgets import basics
 
@@ -63,3 +63,6 @@ def commit_typing() -> None:
     """Shortcuts do not move the focus, so what is typed would otherwise miss a run or a save."""
     if isinstance(focused := QApplication.focusWidget(), Entry):
         focused.commit()
+    elif isinstance(focused, QLineEdit) and (cells := focused.parentWidget()):
+        if isinstance(table := cells.parentWidget(), QTableView):
+            table.commitData(focused)
