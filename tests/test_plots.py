@@ -56,3 +56,10 @@ def test_the_band_is_95_percent_and_the_read_out_gives_it():
     found = read_out(chart, 1200)
     assert found.heading == "Step: 1,000"
     assert found.rows[0][2].startswith(f"{finals.mean():.1f} ± ")
+
+
+def test_the_reward_distributions_are_those_of_run_1():
+    results = run(TESTBED, "ucb", steps=1, runs=1)
+    *violins, means = PLOTS["distributions"].describe(results, 0).series
+    assert means.y.tolist() == results.outcomes[0].truths.tolist()
+    assert [np.ptp(violin.y) for violin in violins] == pytest.approx([6] * 10)

@@ -11,8 +11,21 @@ from banditlab.bandits.fixed import Arms
 from banditlab.core.kernel import IntArray
 from banditlab.core.numerals import brief
 from banditlab.engine.results import Outcome, Results
+from banditlab.experiment.edits import first_run_arms
 from banditlab.plots.agents_shown import level_agents, side_by_side
-from banditlab.plots.chart import Area, Axis, Bars, Chart, Heat, Levels, Line, Points, Series, heat
+from banditlab.plots.chart import (
+    Area,
+    Axis,
+    Bars,
+    Chart,
+    Heat,
+    Levels,
+    Line,
+    Outline,
+    Points,
+    Series,
+    heat,
+)
 from banditlab.plots.curves import over_time
 
 FIRST_ARM_INK = 4  # so that the first arms do not wear the first agents' colours
@@ -80,6 +93,35 @@ def estimates_now(results: Results, _: int) -> Chart:
     y_axis = Axis("Q (lines: true mean)")
     return Chart(
         "Estimates and true means, run 1", x_axis, y_axis, tuple(series), _boundaries(results, many)
+    )
+
+
+def distributions(results: Results, _: int) -> Chart:
+    """How each arm pays at the start of run 1. It needs no results."""
+    arms = first_run_arms(results.experiment, MOST_NAMED)
+    entries = [entry for entry in _shown_entries(results).tolist() if entry < len(arms)]
+    series: list[Series] = []
+    for place, entry in enumerate(entries):
+        values, weights, continuous = arms[entry].shape()
+        widths = 0.42 * weights / (weights.max() if continuous or len(values) > 2 else 1)
+        if continuous:
+            outline = np.concatenate([place - widths, place + widths[::-1]])
+            series.append(Outline(outline, np.concatenate([values, values[::-1]]), "faint"))
+        else:
+            strokes = zip(values[:, None], widths.tolist(), strict=True)
+            series += [
+                Levels(np.array([float(place)]), y, "faint", width=2 * w) for y, w in strokes
+            ]
+    x, means = (
+        np.arange(len(entries), dtype=np.float64),
+        np.array([arms[entry].expected() for entry in entries]),
+    )
+    series.append(Points(x, means, "strong", "True mean"))
+    return Chart(
+        "Reward distributions, run 1",
+        _named(results, np.array(entries, np.int64)),
+        Axis("Reward"),
+        tuple(series),
     )
 
 

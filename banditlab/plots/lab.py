@@ -46,6 +46,11 @@ GROUPS = [
         "estimates-over-time": Plot(
             "Estimates over time", arms.estimates_over_time, True, _has_best_arm
         ),
+        "distributions": Plot(
+            "Reward distributions",
+            arms.distributions,
+            suits=lambda e: _has_best_arm(e) and not _has_contexts(e),
+        ),
         "counts": Plot("Action counts", arms.action_counts),
         "shares": Plot("Share of pulls", arms.shares, True),
         "policy": Plot("Policy", arms.policy, True, _has_contexts),

@@ -63,6 +63,7 @@ def commit_typing() -> None:
     """Shortcuts do not move the focus, so what is typed would otherwise miss a run or a save."""
     if isinstance(focused := QApplication.focusWidget(), Entry):
         focused.commit()
-    elif isinstance(focused, QLineEdit) and (cells := focused.parentWidget()):
-        if isinstance(table := cells.parentWidget(), QTableView):
-            table.commitData(focused)
+    elif isinstance(focused, QLineEdit):  # perhaps a table's cell
+        for table in focused.window().findChildren(QTableView):
+            if table.isAncestorOf(focused):
+                table.commitData(focused)
