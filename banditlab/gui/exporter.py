@@ -107,7 +107,7 @@ class Exporter:
         chosen = [panels[int(subject)]] if subject else panels
         detail = chosen[0].view.chart.title.lower() if subject else "plots"
         path = self._files.ask_where(
-            "Export Figure", {self._format: FIGURE_FORMATS[self._format]}, detail
+            "Export Figure", self._format, FIGURE_FORMATS[self._format], detail
         )
         if path:
             views, experiment = _views(chosen), self._document.experiment
@@ -131,7 +131,7 @@ class Exporter:
     def table(self, name: str, make: Callable[[], Sheet | None]) -> None:
         sheet = make()
         if sheet and (
-            path := self._files.ask_where("Export Table", {"csv": "CSV table"}, name.lower())
+            path := self._files.ask_where("Export Table", "csv", "CSV table", name.lower())
         ):
             self._files.write(path, partial(write_csv, sheet, path))
 

@@ -112,31 +112,19 @@ class Files(QObject):
         return self.save_to(self.path) if self.path else self.save_as()
 
     def save_as(self) -> bool:
-        path = self.ask_where("Save As", {"json": "Experiments"})
+        path = self.ask_where("Save As", "json", "Experiments")
         return path is not None and self.save_to(path)
 
-    def ask_where(self, title: str, formats: dict[str, str], detail: str = "") -> Path | None:
-        """A path to write to, which ends in one of the {suffix: description}s."""
-        stem = self.path.stem if self.path else self.name
-        stem = (
-            re.sub(r'[\\/:*?"<>|\x00-\x1f]', " ", f"{stem[:60]} {detail}").strip(" .") or "Untitled"
-        )
-        filters = {f"{words} (*.{suffix})": suffix for suffix, words in formats.items()}
-        dialog = QFileDialog(self._window, title, str(self._folder()), ";;".join(filters))
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(next(iter(formats)))
-        dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
-        dialog.selectFile(f"{stem}.{dialog.defaultSuffix()}")
-        chosen = dialog.selectedFiles() if dialog.exec() else []
-        suffix = dialog.defaultSuffix()
-        dialog.deleteLater()
-        if not chosen:
-            return None
-        path = Path(chosen[0])
-        if path.suffix.lower().removeprefix(".") in formats:
-            return path
-        # "ε = 0.1" has a dot but no format. The dialog has not asked about the longer name.
-        path = path.with_name(f"{path.name}.{suffix}")
+    def ask_where(self, title: str, suffix: str, words: str, detail: str = "") -> Path | None:
+        """A path to write to, which ends in the suffix."""
+        stem = f"{(self.path.stem if self.path else self.name)[:60]} {detail}"
+        stem = re.sub(r'[\\/:*?"<>|\x00-\x1f]', " ", stem).strip(" .") or "Untitled"
+        offered = str(self._folder() / f"{stem}.{suffix}")
+        name, _ = QFileDialog.getSaveFileName(self._window, title, offered, f"{words} (*.{suffix})")
+        if not name or name.lower().endswith(f".{suffix}"):
+            return Path(name) if name else None
+        # With the dialog's own default suffix, typing "runs2" selects "runs.csv" on the way.
+        path = Path(f"{name}.{suffix}")
         if path.exists():
             box = basics.message_box(self._window, f"{path.name} already exists.", "Replace it?")
             box.setStandardButtons(Answer.Yes | Answer.No)
@@ -178,6 +166,8 @@ class Files(QObject):
             self._window, f"Save the changes to “{self.name}”?", "Otherwise they will be lost."
         )
         box.setStandardButtons(Answer.Save | Answer.Discard | Answer.Cancel)
+        box.button(Answer.Save).setText("&Save")
+        box.button(Answer.Discard).setText("&Discard")
         box.setDefaultButton(Answer.Save)
         answer = box.exec()
         return self.save() if answer == Answer.Save else answer == Answer.Discard

@@ -3,6 +3,7 @@
 import os
 import random
 import threading
+from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
@@ -74,7 +75,7 @@ class Monkey:
     def __init__(self, window, folder, seed):
         self.window, self.folder, self.random = window, folder, random.Random(seed)
         self.trail = []
-        window.files.ask_where = lambda _, formats, *rest: folder / f"file.{next(iter(formats))}"
+        window.files.ask_where = lambda _, suffix, *rest: folder / f"file.{suffix}"
         self._dismisser = QTimer(window, interval=10)  # for dialogs that block until answered
         # A timer does not fire inside its own slot, and an answer may open another dialog.
         self._dismisser.timeout.connect(lambda: QTimer.singleShot(0, window, self._answer_dialog))
@@ -113,7 +114,7 @@ class Monkey:
                 assert drawn[0] == drawn[1], self.trail[-8:]
         if results.finished and self.random.random() < 0.1:
             again = banditlab.run(results.experiment.but(study=None))
-            assert again.summary() == results.summary(), self.trail[-8:]
+            assert again.summary() == replace(results, study=None).summary(), self.trail[-8:]
         assert threading.active_count() < 12 + 3 * os.cpu_count()
 
     def _answer_dialog(self):

@@ -92,7 +92,11 @@ class Table(QTableView):
     def _measure(self) -> None:
         """From a few rows, since there may be millions. Columns only grow, so they never jitter."""
         rows, here = self.rows, max(0, self.currentIndex().row())
-        sample = {*range(min(rows.count, 8)), *range(here, min(rows.count, here + 8))}
+        sample = {
+            *range(min(rows.count, 8)),
+            *range(here, min(rows.count, here + 8)),
+            *range(rows.count)[-1:],
+        }
         for line in rows.headings, *map(rows.cells, sample):
             widths = [self.fontMetrics().horizontalAdvance(cell[:120]) + 16 for cell in line]
             widths[:1] = [width + 22 * bool(rows.inks) for width in widths[:1]]
@@ -108,6 +112,10 @@ class Table(QTableView):
         spare = max(0, room - sum(min(width, cap) for width in widths)) // max(1, len(widths))
         for column, width in enumerate(widths):
             self.setColumnWidth(column, min(width, cap) + spare)
+
+    def currentChanged(self, current: AnyIndex, previous: AnyIndex) -> None:
+        super().currentChanged(current, previous)
+        self._measure()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
