@@ -85,9 +85,11 @@ def knowledge_chart(
         series.append(Levels(x, decision.truth[arms], "faint", "True mean"))
     shown = tuple(f"▲{names[arm]}" if arm == decision.arm else names[arm] for arm in arms)
     which = "Arm" if len(arms) == len(names) else f"The {len(arms)} arms with the highest scores"
+    # A line through the choice, where its name may not fit.
+    chosen = () if len(arms) <= 12 else (float(arms.searchsorted(decision.arm)),)
     title = f"{who} before step {decision.step:,}"
     return Chart(
-        title, Axis(f"{which} (▲ is its choice)", names=shown), y, tuple(series), keyed=True
+        title, Axis(f"{which} (▲ is its choice)", names=shown), y, tuple(series), chosen, keyed=True
     )
 
 
