@@ -68,6 +68,7 @@ QTableView, QListView#plain, QTextBrowser#plain {{ background: {card}; border: n
 QTableView {{ selection-background-color: {tint}; selection-color: {text}; }}
 #chart {{ border: 1px solid {card}; }}
 #chart:focus {{ border-color: {accent}; }}
+QCheckBox::indicator:unchecked {{ border: 1px solid {muted}; border-radius: 2px; }}
 QSlider {{ min-height: 18px; }}
 QSlider::groove {{ height: 4px; background: {border}; border-radius: 2px; }}
 QSlider::sub-page {{ background: {accent}; border-radius: 2px; }}

@@ -128,6 +128,7 @@ class Views(QWidget):
     def adopt(self, results: Results) -> None:
         self._opened = results
         for view in self.by_name.values():
+            view.work.cancel()  # its answer would be about the document that is going
             view.adopt(results)
 
     def as_seen(self) -> Results:

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
 import banditlab
-from banditlab.files.lessons import lesson_paths
+from banditlab.files.lessons import lesson_path, lesson_paths
 from banditlab.gui.data.importer import Importer
 from banditlab.gui.gallery import Gallery
 from banditlab.gui.manual import Manual
@@ -193,3 +193,11 @@ def test_the_manual_opens_offline_at_the_views_page(app):
     assert manual.reader.toPlainText().startswith("Play")
     manual.turn_to("tour.md")
     assert manual.reader.document().size().height() > 4 * 400  # its pictures are there
+
+
+def test_opening_a_document_drops_work_on_the_last_one(app):
+    app.files.open_lesson(banditlab.load(lesson_path("fooling-the-t-test")).but(runs=10**5))
+    data = app.window.views.data
+    assert data.work.busy
+    app.do("New")
+    assert not data.work.busy

@@ -128,6 +128,8 @@ class ContextsEditor(QWidget):
         self.table.horizontalHeader().setSectionResizeMode(
             modes.Stretch if len(headings) <= 5 else modes.Interactive
         )
+        if max(len(text[NAME]) for text in texts) <= 12:
+            self.table.horizontalHeader().setSectionResizeMode(NAME, modes.ResizeToContents)
         if 5 < len(headings) < 30:
             self.table.resizeColumnsToContents()
         self.table.viewport().update()

@@ -90,7 +90,6 @@ class StudyView(View):
         self.work.changed.connect(self._follow_work)
 
     def adopt(self, results: Results) -> None:
-        self.work.cancel()
         self.results, self._asked = results.study, None
         self._live = bool(results.study and results.study.finished)
 
