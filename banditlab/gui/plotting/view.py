@@ -165,7 +165,7 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         text_width = max((metrics.horizontalAdvance(text) for _, text in y_ticks), default=0)
         self._axes[1].setWidth(max(text_width, 2 * line) + (line if chart.y.label else 0) + 14)
         overhang = metrics.horizontalAdvance(f"{min(abs(x_span[1]), 1e6):,.0f}") // 2 + 4
-        self._layout.setContentsMargins(4, 8, max(line, overhang), 2)
+        self._layout.setContentsMargins(4, 8, max(line, overhang), 5)
         for axis in self._axes:
             axis.resizeEvent()  # centres the new label
         self.box.setRange(

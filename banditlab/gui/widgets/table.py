@@ -68,6 +68,7 @@ class Table(QTableView):
         self.verticalHeader().setMinimumSectionSize(10)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.horizontalHeader().setStretchLastSection(True)  # takes the pixels left by rounding
         self.horizontalHeader().setHighlightSections(False)
 
     def display(
