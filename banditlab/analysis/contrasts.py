@@ -12,8 +12,6 @@ from numpy.typing import NDArray
 
 from banditlab.core.kernel import FloatArray
 
-Z_95 = 1.959963984540054
-
 
 class Contrast(NamedTuple):
     """As [..., arm]. NaN where it is undefined, and for the first arm."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from banditlab.analysis import contrasts
-from banditlab.core.intervals import standard_error
+from banditlab.core.intervals import Z_95, standard_error
 from banditlab.core.kernel import FloatArray
 from banditlab.core.progress import Progress, portion, unwatched
 from banditlab.engine.cohort import Cohort
@@ -38,10 +38,8 @@ def rate(z: FloatArray, inside: bool) -> Rate:
     z = z[np.isfinite(z)]
     if not len(z):
         return Rate(math.nan, math.nan, 0)
-    hits = (np.abs(z) <= contrasts.Z_95) == inside
-    return Rate(
-        float(hits.mean()), contrasts.Z_95 * float(standard_error(hits.astype(float))), len(z)
-    )
+    hits = (np.abs(z) <= Z_95) == inside
+    return Rate(float(hits.mean()), Z_95 * float(standard_error(hits.astype(float))), len(z))
 
 
 def simulate_inference(

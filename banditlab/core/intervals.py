@@ -8,6 +8,7 @@ import numpy as np
 
 from banditlab.core.kernel import FloatArray
 
+Z_95 = NormalDist().inv_cdf(0.975)
 # Student's t, where the series below is not yet good to four decimals.
 _FEW = (float("nan"), 12.7062, 4.3027, 3.1824, 2.7764, 2.5706, 2.4469, 2.3646)
 
@@ -21,7 +22,7 @@ def standard_error(values: FloatArray) -> FloatArray:
 @cache
 def critical_value(runs: int) -> float:
     """How many standard errors make a 95% interval (Abramowitz and Stegun 26.7.5)."""
-    freedom, z = runs - 1, NormalDist().inv_cdf(0.975)
+    freedom, z = runs - 1, Z_95
     if freedom < len(_FEW):
         return _FEW[freedom]
     terms = (

@@ -14,7 +14,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from banditlab.core import folders
-from banditlab.core.kernel import FloatArray
 from banditlab.core.progress import Progress, unwatched
 from banditlab.experiment.document import Experiment
 from banditlab.exports.page import CM_AN_INCH, Page
@@ -202,7 +201,7 @@ def _draw(axes: "Axes", series: Series, phase: float) -> Any:
         )
     if isinstance(series, Outline):
         return axes.fill(x, y, color=colour, alpha=0.35, linewidth=0)[0]
-    if isinstance(series, Area) and series.base is not None:
+    if isinstance(series, Area):
         layer = axes.fill_between(x, series.base, y, color=colour, alpha=0.85, linewidth=0)
         return None if series.named_at_end else layer
     if isinstance(series, Levels):
@@ -259,16 +258,12 @@ def _heat(
     }
 
 
-def _middle(line: Line) -> FloatArray:
-    return (line.y + line.base) / 2 if isinstance(line, Area) and line.base is not None else line.y
-
-
 def _end_labels(axes: "Axes", chart: Chart, height: float) -> None:
     """Names beside the lines' ends, pushed apart where they would overlap."""
     to_fraction, right = axes.transData + axes.transAxes.inverted(), axes.get_xlim()[1]
     named = [s for s in chart.series if isinstance(s, Line) and s.named_at_end and len(s.x)]
     ends = [
-        (to_fraction.transform((right, np.interp(right, s.x, _middle(s))))[1], s) for s in named
+        (to_fraction.transform((right, np.interp(right, s.x, s.middle())))[1], s) for s in named
     ]
     floor = 0.0
     for y, line in sorted((end for end in ends if -0.01 <= end[0] <= 1.01), key=lambda end: end[0]):

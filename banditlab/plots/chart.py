@@ -76,6 +76,10 @@ class Line(Series):
             return self.band
         return self.y - np.nan_to_num(self.margin), self.y + np.nan_to_num(self.margin)
 
+    def middle(self) -> FloatArray:
+        """The heights at which its name can stand."""
+        return self.y
+
 
 @dataclass(frozen=True, eq=False)
 class Points(Series):
@@ -96,11 +100,14 @@ class Bars(Series):
     pale: bool = False
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Area(Line):
     """One layer of a stack, filled from `base` up to y."""
 
-    base: FloatArray | None = None
+    base: FloatArray
+
+    def middle(self) -> FloatArray:
+        return (self.y + self.base) / 2
 
 
 @dataclass(frozen=True, eq=False)

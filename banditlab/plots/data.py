@@ -5,10 +5,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from banditlab.analysis import contrasts
 from banditlab.analysis.log_summary import LogSummary
 from banditlab.analysis.off_policy import logging_chances, policy_value
-from banditlab.core.intervals import standard_error
+from banditlab.core.intervals import Z_95, standard_error
 from banditlab.core.kernel import FloatArray, IntArray
 from banditlab.core.numerals import brief
 from banditlab.experiment.log import Log
@@ -115,7 +114,7 @@ def intervals(summary: LogSummary) -> Chart:
                 contrast.estimate[arms][known],
                 1 - place,
                 label,
-                contrasts.Z_95 * contrast.se[arms][known],
+                Z_95 * contrast.se[arms][known],
             )
         )
     x_axis, title = (
@@ -128,8 +127,7 @@ def intervals(summary: LogSummary) -> Chart:
 def contrasts_report(summary: LogSummary) -> Report:
     def row(arm: int) -> list[Cell]:
         both = [
-            Interval(c.estimate[arm], contrasts.Z_95 * c.se[arm])
-            for c in (summary.ordinary, summary.batched)
+            Interval(c.estimate[arm], Z_95 * c.se[arm]) for c in (summary.ordinary, summary.batched)
         ]
         unused = summary.unused_batches(arm)
         listed = ", ".join(unused[:30]) + (f" and {len(unused) - 30:,} more" if unused[30:] else "")
@@ -152,7 +150,7 @@ def policies_report(log: Log, shares: FloatArray | None = None, each_arm: bool =
     rows: list[list[Cell]] = [
         [
             name,
-            Interval(v.ips, contrasts.Z_95 * v.se) if v.se else f"{brief(v.ips)} (no interval)",
+            Interval(v.ips, Z_95 * v.se) if v.se else f"{brief(v.ips)} (no interval)",
             v.self_normalised,
             v.matched,
             round(v.effective_size),
@@ -176,7 +174,7 @@ def z_scores(trials: "Trials", arm: int, method: str, ink: Ink) -> Chart:
         x_axis,
         Axis("Density", from_zero=True),
         (bars, normal),
-        (-contrasts.Z_95, contrasts.Z_95),
+        (-Z_95, Z_95),
         keyed=True,
     )
 
@@ -187,7 +185,7 @@ def inference_report(trials: "Trials", names: list[str]) -> Report:
     def row(arm: int) -> list[Cell]:
         errors = trials.error[np.isfinite(trials.error[:, arm]), arm]
         bias = (
-            Interval(errors.mean(), contrasts.Z_95 * float(standard_error(errors)))
+            Interval(errors.mean(), Z_95 * float(standard_error(errors)))
             if len(errors)
             else math.nan
         )

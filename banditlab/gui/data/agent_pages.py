@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 
 import banditlab
-from banditlab.analysis.contrasts import Z_95
 from banditlab.bandits.matrix import Matrix
-from banditlab.core.intervals import critical_value
+from banditlab.core.intervals import Z_95, critical_value
 from banditlab.core.progress import Progress
 from banditlab.core.spec import Parameter
 from banditlab.engine.results import Results, Score

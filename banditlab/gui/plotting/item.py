@@ -117,7 +117,7 @@ class ChartItem(pg.GraphicsObject):  # type: ignore[misc]
         if not len(x):
             return
         y = self._y(series.y[part])
-        if isinstance(series, Area) and series.base is not None:
+        if isinstance(series, Area):
             outline = np.concatenate([y, self._y(series.base[part])[::-1]])
             self._fill(painter, colour, 215, np.concatenate([x, x[::-1]]), outline)
         elif isinstance(series, Line):
@@ -225,9 +225,7 @@ class ChartItem(pg.GraphicsObject):  # type: ignore[misc]
             text = metrics.elidedText(line.label, Qt.TextElideMode.ElideRight, 90)
             box = QRectF(0, 0, metrics.horizontalAdvance(text) + 6, metrics.ascent())
             left = min(x[-1] + 2, self._frame.right() - box.width())
-            end = line.y[part][-1:]
-            if isinstance(line, Area) and line.base is not None:
-                end = (end + line.base[part][-1:]) / 2
+            end = line.middle()[part][-1:]
             box.translate(left, float(self._y(end)[0]) - box.height() / 2)
             if not any(box.intersects(other) for other in taken):
                 taken.append(box)
