@@ -21,6 +21,9 @@ class PlotPanel(ChartPanel):
         agents = basics.chooser("Agent shown", {}, lambda _: self.display(self._results))
         agents.setMinimumContentsLength(10)
         agents.setMaximumWidth(260)
+        policy = agents.sizePolicy()
+        policy.setHorizontalStretch(10)  # spare room goes to the name before the gap beside it
+        agents.setSizePolicy(policy)
         super().__init__(picker, agents)
         self.plot, self._results, self._picker, self.agents = plot, results, picker, agents
         menu.aboutToShow.connect(self._list_plots)

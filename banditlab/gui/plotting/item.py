@@ -227,6 +227,9 @@ class ChartItem(pg.GraphicsObject):  # type: ignore[misc]
             left = min(x[-1] + 2, self._frame.right() - box.width())
             end = line.middle()[part][-1:]
             box.translate(left, float(self._y(end)[0]) - box.height() / 2)
+            if box.intersects(self._frame):  # astride an edge, it would be cut in half
+                box.moveTop(max(self._frame.top(), box.top()))
+                box.moveBottom(min(self._frame.bottom(), box.bottom()))
             if not any(box.intersects(other) for other in taken):
                 taken.append(box)
                 painter.fillRect(box, backing)
