@@ -4,12 +4,14 @@ import math
 import numpy as np
 
 import banditlab
+from banditlab.agents import READY_MADE
 from banditlab.engine import compiler
 from banditlab.engine.cohort import Cohort
 from banditlab.engine.plan import Plan
 from banditlab.engine.replay import Replay
 from banditlab.engine.state import ARM, PAID, mind_of
 
+BUILT_IN = {title: who for title, who in READY_MADE.items() if who.kind != "python"}
 TESTBED = {"kind": "testbed", "count": 10}
 FILMS = {"kind": "contexts", "contexts": [{"means": [5.7, 6.3]}, {"means": [7.2, 6.5]}]}
 LINEAR = {"kind": "linear", "count": 3, "features": 4}

@@ -6,8 +6,17 @@ import numpy as np
 import pytest
 
 import banditlab
-from banditlab.agents import READY_MADE
-from tests.helpers import FILMS, LINEAR, TESTBED, agent, coins, constants, experiment, steps_of
+from tests.helpers import (
+    BUILT_IN,
+    FILMS,
+    LINEAR,
+    TESTBED,
+    agent,
+    coins,
+    constants,
+    experiment,
+    steps_of,
+)
 
 CLICKS = {
     "kind": "contexts",
@@ -31,7 +40,7 @@ BANDITS = [
     LINEAR | {"reward": "bernoulli"},
 ]
 TIMINGS = [{}, {"batch": 7, "delay": 3, "opening": 4}]
-EVERYONE = READY_MADE | {"Clipped": agent("thompson", floor=0.05, draws=20)}
+EVERYONE = BUILT_IN | {"Clipped": agent("thompson", floor=0.05, draws=20)}
 
 
 @pytest.mark.parametrize("name", EVERYONE)
@@ -55,9 +64,9 @@ def test_it_runs_with_finite_results_alone_or_among_others_or_is_refused_with_a_
     assert ran >= 8
 
 
-@pytest.mark.parametrize("name", READY_MADE)
+@pytest.mark.parametrize("name", BUILT_IN)
 def test_it_describes_itself(name):
-    who, problem = READY_MADE[name], experiment(FILMS, "ucb").problem()
+    who, problem = BUILT_IN[name], experiment(FILMS, "ucb").problem()
     assert all([who.idea, who.citation, who.regret_rate, who.formula(problem)])
     assert all(parameter.label and parameter.help for parameter in who.offered().values())
     assert "blind" in who.but(sees_context=False).default_name(problem) or name == "Oracle"

@@ -6,7 +6,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import banditlab
-from banditlab.agents import READY_MADE
 from banditlab.analysis import narration
 from banditlab.analysis.inspection import Inspector
 from banditlab.analysis.playing import Match
@@ -17,7 +16,7 @@ from banditlab.experiment.views import Fork, Spotlight
 from banditlab.exports.tables import steps_sheet
 from banditlab.plots.curves import regret_bins, run_in_bar
 from banditlab.plots.decisions import knowledge_chart
-from tests.helpers import FILMS, LINEAR, TESTBED, agent, coins, experiment, run, steps_of
+from tests.helpers import BUILT_IN, FILMS, LINEAR, TESTBED, agent, coins, experiment, run, steps_of
 
 CLICKS = {
     "kind": "contexts",
@@ -39,7 +38,7 @@ def test_an_exported_first_try_explores(timing):
     assert choices[-1] == "exploit"
 
 
-@pytest.mark.parametrize("name", READY_MADE)
+@pytest.mark.parametrize("name", BUILT_IN)
 def test_the_stepped_run_is_the_bulk_run_and_the_shown_scores_imply_the_shown_choice(name):
     cases = (
         (coins(0.3, 0.5, 0.6, drift={"sd": 0.1}), {}),
@@ -47,7 +46,7 @@ def test_the_stepped_run_is_the_bulk_run_and_the_shown_scores_imply_the_shown_ch
         (LINEAR, {}),
     )
     for bandit, timing in cases:
-        setup = experiment(bandit, READY_MADE[name], steps=25, runs=70, feedback=timing)
+        setup = experiment(bandit, BUILT_IN[name], steps=25, runs=70, feedback=timing)
         if setup.objections():
             continue
         plan, inspector, names = Plan(setup), Inspector(), setup.bandit.arm_names()

@@ -25,6 +25,7 @@ from banditlab.agents.linear_thompson import LinearThompson
 from banditlab.agents.linucb import LinUcb
 from banditlab.agents.moss import Moss
 from banditlab.agents.oracle import Oracle
+from banditlab.agents.python.agent import EXAMPLE, PythonAgent
 from banditlab.agents.scripted import Scripted
 from banditlab.agents.sliding_window_ucb import SlidingWindowUcb
 from banditlab.agents.softmax import Softmax
@@ -43,7 +44,10 @@ CATALOGUE: dict[str, dict[str, Agent]] = {
         "Thompson": Thompson(),
         "Gradient": Gradient(),
     },
-    "Your own": {"Formula": Formula(score="Q + c*sqrt(log(t)/N)")},
+    "Your own": {
+        "Formula": Formula(score="Q + c*sqrt(log(t)/N)"),
+        "Python": PythonAgent(source=EXAMPLE),
+    },
     "Explore on a schedule": {
         "ε-first": EpsilonFirst(),
         "Decaying ε": DecayingEpsilon(),

@@ -39,6 +39,14 @@ class InputError(ValueError):
     """Bad input, in words that can be shown to the user as they are."""
 
 
+class AgentStopped(InputError):
+    """One agent's own code failed, or may not run. The others can go on."""
+
+    def __init__(self, message: str, line: int | None = None) -> None:
+        super().__init__(message)
+        self.line = line  # of its source
+
+
 def parse(model: type[AnySpec], data: object, inside: str = "") -> AnySpec:
     """Validate, with a line for each mistake: "bandit.arms[0].p: must be at most 1, not 1.2"."""
     try:

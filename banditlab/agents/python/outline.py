@@ -1,0 +1,129 @@
+"""What the source says of its agent: the class and its parameters. Nothing here runs it."""
+
+import ast
+import warnings
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from banditlab.agents.python.defaults import last_name, number
+
+MAX_LENGTH = 100_000
+MAX_PARAMETERS = 30
+GIVEN = ("arms", "steps", "rng")
+METHODS = {"choose": "choose(self, t)", "learn": "learn(self, arm, reward)"}
+
+
+class Outline(NamedTuple):
+    class_name: str
+    defaults: Mapping[str, float]  # of the parameters; whole numbers are ints
+
+
+class Argument(NamedTuple):
+    name: str
+    line: int
+    default: ast.expr | None
+
+
+@lru_cache(maxsize=128)
+def outline(source: str) -> Outline:
+    """Raises ValueError, which starts "Line N: " where there is a line to blame."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            compile(source, "agent", "exec", dont_inherit=True)  # which finds more than parsing
+            return _outline(ast.parse(source))
+    except SyntaxError as error:
+        place = f"Line {error.lineno}: " if error.lineno else ""
+        raise ValueError(f"{place}{error.msg.rstrip('.?')}.") from None
+    except (RecursionError, MemoryError):
+        raise ValueError("The code is nested too deeply.") from None
+
+
+def _outline(module: ast.Module) -> Outline:
+    lineages: dict[str, list[ast.ClassDef]] = {}  # each class, and then its bases in this file
+    constants: dict[str, float | None] = {}
+    for node in module.body:
+        match node:
+            case ast.ClassDef(name, bases):
+                inherited = [c for base in bases for c in lineages.get(last_name(base), [])]
+                shared_last = [*dict.fromkeys(reversed(inherited))][::-1]
+                lineages.pop(name, None)
+                lineages[name] = [node, *shared_last]
+            case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), value=value):
+                constants[name] = number(value, constants)
+    lineage = _agent_among(list(lineages.values()))
+    defaults = {}
+    for name, line, default in _arguments(lineage):
+        if name in GIVEN:
+            continue
+        if default is None:
+            cause = f"__init__ can be given arms, steps and rng, but not {name}."
+            raise ValueError(f"Line {line}: {cause} Rename it, or give it a default.")
+        if (found := number(default, constants)) is not None:
+            defaults[name] = found
+    if len(defaults) > MAX_PARAMETERS:
+        cause = f"an agent may have at most {MAX_PARAMETERS} parameters."
+        raise ValueError(f"Line {lineage[0].lineno}: {cause}")
+    return Outline(lineage[0].name, defaults)
+
+
+def _agent_among(lineages: list[list[ast.ClassDef]]) -> list[ast.ClassDef]:
+    """The last class that can both choose and learn."""
+    if not lineages:
+        raise ValueError(f"The code needs a class with {' and '.join(METHODS.values())}.")
+
+    def lacking(lineage: list[ast.ClassDef]) -> list[str]:
+        members = {name for node in lineage for name in _members(node)}
+        return [form for name, form in METHODS.items() if name not in members]
+
+    nearest = min(reversed(lineages), key=lambda lineage: len(lacking(lineage)))
+    if missing := " and ".join(lacking(nearest)):
+        raise ValueError(f"Line {nearest[0].lineno}: {nearest[0].name} needs {missing}.")
+    return nearest
+
+
+def _members(node: ast.ClassDef) -> Iterator[str]:
+    for member in node.body:
+        match member:
+            case ast.FunctionDef(name) | ast.Assign([ast.Name(name)]):
+                yield name
+
+
+def _arguments(lineage: list[ast.ClassDef]) -> list[Argument]:
+    """Those of the `__init__` that the class has, inherits or gets as a dataclass."""
+    for place, node in enumerate(lineage):
+        for member in reversed(node.body):
+            if isinstance(member, ast.FunctionDef) and member.name == "__init__":
+                return _of_function(member.args)
+        if _is_dataclass(node):
+            fields = [f for c in reversed(lineage[place:]) if _is_dataclass(c) for f in _fields(c)]
+            return list({field.name: field for field in fields}.values())
+    return []
+
+
+def _of_function(arguments: ast.arguments) -> list[Argument]:
+    plain = [*arguments.posonlyargs, *arguments.args]
+    required = [None] * (len(plain) - len(arguments.defaults))
+    defaults = [*required, *arguments.defaults, *arguments.kw_defaults]
+    pairs = zip([*plain, *arguments.kwonlyargs], defaults, strict=True)
+    return [Argument(each.arg, each.lineno, default) for each, default in pairs][1:]
+
+
+def _is_dataclass(node: ast.ClassDef) -> bool:
+    return "dataclass" in map(last_name, node.decorator_list)
+
+
+def _fields(node: ast.ClassDef) -> Iterator[Argument]:
+    for member in node.body:
+        match member:
+            case ast.AnnAssign(annotation=hint) if last_name(hint) in ("ClassVar", "KW_ONLY"):
+                pass
+            case ast.AnnAssign(ast.Name(name), value=ast.Call() as call) if (
+                last_name(call) == "field"
+            ):
+                options = {keyword.arg: keyword.value for keyword in call.keywords}
+                if getattr(options.get("init"), "value", True):
+                    default = options.get("default", options.get("default_factory"))
+                    yield Argument(name, member.lineno, default)
+            case ast.AnnAssign(ast.Name(name), value=default):
+                yield Argument(name, member.lineno, default)
