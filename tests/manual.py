@@ -10,7 +10,8 @@ import numpy as np
 import banditlab
 from banditlab.agents import CATALOGUE
 from banditlab.agents.base import Estimator
-from banditlab.agents.formula.language import GLOSSARY, MAX_LENGTH, MAX_PARAMETERS
+from banditlab.agents.formula.language import MAX_LENGTH, MAX_PARAMETERS
+from banditlab.agents.formula.vocabulary import GLOSSARY
 from banditlab.files.lessons import lesson_path
 from tests.helpers import TESTBED, coins, experiment, steps_of
 
@@ -23,6 +24,62 @@ of steps; k is the number of arms; N and Q are an arm's count of rewards and its
 rule needs N > 0, untried arms come first, and among them those with the fewest rewards to come.
 On a table of contexts, each context has its own counts and estimates, while t and T stay global.
 """
+FORMULA_LANGUAGE = """\
+## The formula language
+
+A formula has numbers, `+ - * / % ^`, brackets and the names below. Any other name becomes a
+parameter with a slider, saved as `"values": {{"c": 2}}` and 1 by default. A formula has at most
+{length} characters and {parameters} parameters. An untried arm whose score is NaN or infinite comes
+first. NaN for a tried arm stops the run.
+
+| About | Names | Meaning |
+|---|---|---|
+{glossary}
+
+| Rule | Formula |
+|---|---|
+| Win-stay, lose-shift | `(arm == last_arm()) == (last_reward() > 0)` |
+| Bayes-UCB | `beta_quantile(1 - 1/t, 1 + wins, 1 + losses)` |
+| ε-greedy | `uniform() if coin() < eps else Q == highest(Q)` |
+| Softmax | `exp((Q - highest(Q))/tau) / -log(uniform())` |
+| A bonus for neglect | `Q + c*sqrt(since())` |
+
+### Memory
+
+`last_arm()` and `last_reward()` describe one pull: the latest whose reward has arrived. Under
+batches or delay, they stand still until the next arrives. `since()` counts from the pull itself,
+whether or not its reward has come, so it is 1 for the arm pulled at the step before. Opening pulls,
+forced pulls and a log's rows count like any other. An agent that sees the context keeps all three
+for each context, and `since()` still counts every step.
+
+### Over all arms
+
+`highest`, `lowest`, `sum` and `average` give one value for all the arms of a run. They skip an
+untried arm whose value is NaN, so `highest(mean)` is the best mean so far, while `highest(Q)`
+includes the initial values. NaN for a tried arm makes the result NaN. With every arm skipped, they
+are −∞, ∞, 0 and NaN.
+
+### Quantiles
+
+A quantile is NaN unless p is from 0 to 1 and a Beta's shapes are positive and finite. A Beta
+quantile is solved for each arm at each step, so it is much slower than the rest of the language.
+
+### Names
+
+Without brackets, `beta`, `since`, `last_arm`, `last_reward`, the four words over all arms and the
+two quantiles are parameters like any other name.
+"""
+
+
+def formula_language():
+    rows = [
+        f"| {'' if place else heading} | `{names}` | {meaning} |"
+        for heading, entries in GLOSSARY.items()
+        for place, (names, meaning) in enumerate(entries.items())
+    ]
+    return FORMULA_LANGUAGE.strip().format(
+        length=MAX_LENGTH, parameters=MAX_PARAMETERS, glossary="\n".join(rows)
+    )
 
 
 def parameter_table(kind, keys):
@@ -61,23 +118,7 @@ def agents_reference():
             )
             parts += [f"### {agent.title}: `{agent.kind}`", agent.idea, facts]
             parts += [parameter_table(type(agent), own)] if own else []
-    parts += [
-        "## The formula language",
-        "A formula has numbers, `+ - * / % ^`,"
-        " brackets and the names below. Any other name becomes a\n"
-        'parameter with a slider, saved as `"values":'
-        ' {"c": 2}` and 1 by default. A formula has at most\n'
-        f"{MAX_LENGTH} characters and {MAX_PARAMETERS} parameters."
-        " An untried arm whose score is NaN or infinite comes first.\n"
-        "NaN for a tried arm stops the run.",
-        "\n".join(
-            [
-                "| Names | Meaning |",
-                "|---|---|",
-                *(f"| `{names}` | {meaning} |" for names, meaning in GLOSSARY.items()),
-            ]
-        ),
-    ]
+    parts.append(formula_language())
     return "\n\n".join(parts) + "\n"
 
 

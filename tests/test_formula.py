@@ -9,7 +9,22 @@ from scipy import stats
 
 import banditlab
 from banditlab.agents.formula.language import Program
-from tests.helpers import FILMS, TESTBED, agent, coins, constants, decide, experiment, one, run
+from banditlab.engine import logged
+from banditlab.engine.plan import Plan
+from banditlab.engine.replay import Decision, Replay
+from banditlab.experiment.log import Log
+from tests.helpers import (
+    FILMS,
+    TESTBED,
+    agent,
+    coins,
+    constants,
+    decide,
+    experiment,
+    one,
+    run,
+    steps_of,
+)
 
 REWARDS = [[1, 0, 1, 1], [0.5, 2.5]]  # so that t is 7
 
@@ -34,6 +49,12 @@ def formula(score, **more):
         ("exp(ln(Q)) + sin(pi) + cos(0) + tanh(0)", [1.75, 2.5]),
         ("log(0) if arm == 1 else exp(1000)", [-math.inf, math.inf]),
         ("  3", [3, 3]),
+        ("since() + 10*last_arm() + last_reward()", [25.5, 23.5]),
+        ("highest(Q) - lowest(N*Q) + sum(1)", [0.5, 0.5]),
+        ("sum(N) + average(Q) + highest(Q - lowest(Q))", [7.875, 7.875]),
+        ("normal_quantile(0.975) + normal_quantile(0.5, Q, 3)", [2.709964, 3.459964]),
+        ("normal_quantile(1/N, 1, 2)", [1 - 2 * 0.67448975, 1]),
+        ("beta_quantile(0.25, N, 1) + beta_quantile(0.75, 1, 2)", [0.5 + 0.5**0.5, 1]),
     ],
 )
 def test_values(score, expected):
@@ -68,6 +89,103 @@ def test_it_plays_exactly_like_the_built_in_rule(bandit, score, twin):
     np.testing.assert_array_equal(mine.scores("regret"), theirs.scores("regret"))
 
 
+@pytest.mark.parametrize(
+    ("score", "expected"),
+    [
+        ("highest(mean)", -1),
+        ("highest(Q)", 0),
+        ("lowest(-mean)", 1),
+        ("sum(mean)", -4),
+        ("average(mean)", -2),
+    ],
+)
+def test_aggregates_skip_an_untried_arms_nan(score, expected):
+    assert decide(formula(score), [[-1], [], [-3]])[0][:, 0].tolist() == [expected] * 3
+
+
+def test_before_any_pull():
+    who = formula("100*last_arm() + 10*last_reward() + since() + sum(mean)")
+    assert decide(who, [[], []], t=3)[0][:, 0].tolist() == [3, 3]
+
+
+@pytest.mark.parametrize("timing", [{}, {"delay": 4, "opening": 6}, {"batch": 5, "delay": 1}])
+@pytest.mark.parametrize("bandit", [coins(0.2, 0.5, 0.7), FILMS])
+def test_memory_under_late_rewards_forced_pulls_and_contexts(bandit, timing):
+    who = formula("1e6*last_arm() + 1e3*last_reward() + since()")
+    setup = experiment(bandit, who, steps=40, feedback=timing)
+    replay = Replay(Plan(setup), 0, 0, {9: 0, 10: 0, 11: 0, 20: 1, 21: 1})
+    pulls, timing = list(enumerate(replay.log(1, 40), 1)), setup.feedback
+    for t in range(timing.opening + 1, 41):
+        decision = replay.decision(t)
+        here = [
+            (step, pull) for step, pull in pulls[: t - 1] if pull["context"] == decision.context
+        ]
+        due = (t - 1) // timing.batch * timing.batch - timing.delay
+        arrived = [1e6 * (p["arm"] + 1.0) + 1e3 * p["reward"] for step, p in here if step <= due]
+        pulled_at = {pull["arm"]: step for step, pull in here}
+        since = np.array([t - pulled_at.get(arm, 0) for arm in range(len(decision.n))])
+        assert decision.scores == pytest.approx([0, *arrived][-1] + since, abs=1e-6)
+
+
+def test_memory_of_a_log():
+    plan = Plan(
+        experiment(coins(0.5, 0.5, 0.5), formula("since() + 10*last_arm() + last_reward()"))
+    )
+    log = Log(arms=("a", "b", "c"), arm=[1, 2, 1, 2], reward=[0, 1, 1, 0.5])
+    assert Decision.at(logged.taught(plan, 0, log)[0]).scores.tolist() == [22.5, 21.5, 25.5]
+
+
+def test_runs_side_by_side_keep_their_own_memory_and_aggregates():
+    who = formula("since()*(highest(Q) - average(mean)) + 9*Q + (arm == last_arm())*last_reward()")
+    setup = experiment(TESTBED, who, steps=60, runs=70)
+    alone = [steps_of(setup, number)["regret"][-1] for number in range(0, 70, 3)]
+    assert banditlab.run(setup).agents[0].scores("regret")[::3] == pytest.approx(alone)
+
+
+def test_win_stay_lose_shift():
+    who = formula("(arm == last_arm()) == (last_reward() > 0)")
+    log = steps_of(experiment(coins(0.2, 0.5, 0.8), who, steps=3000))
+    np.testing.assert_array_equal(log["arm"][1:] == log["arm"][:-1], log["reward"][:-1] == 1)
+    stays = 1 / (1 - np.array([0.2, 0.5, 0.8]))  # the mean length of a visit to each arm
+    assert np.bincount(log["arm"]) / 3000 == pytest.approx(stays / stays.sum(), abs=0.04)
+
+
+def test_bayes_ucb():
+    who = formula("beta_quantile(1 - 1/t, 1 + wins, 1 + losses)", ties="first")
+    tallies = np.ones((2, 3))
+    for t, pull in enumerate(steps_of(experiment(coins(0.4, 0.5, 0.6), who, steps=300)), 1):
+        assert pull["arm"] == stats.beta.ppf(1 - 1 / t, *tallies).argmax()
+        tallies[1 - int(pull["reward"]), pull["arm"]] += 1
+
+
+@pytest.mark.parametrize(
+    ("score", "weights"),
+    [
+        ("uniform() if coin() < 0.3 else Q == highest(Q)", [0.1, 0.8, 0.1]),
+        ("exp((Q - highest(Q))/0.5) / -log(uniform())", np.exp([0, 2, 1])),
+    ],
+)
+def test_epsilon_greedy_and_softmax(score, weights):
+    chosen = decide(formula(score), [[1000], [1001], [1000.5]], runs=10_000)[1]
+    expected = 10_000 * np.array(weights) / sum(weights)
+    assert stats.chisquare(np.bincount(chosen), expected).pvalue > 1e-3
+
+
+def test_it_knows_whether_it_draws():
+    for score in "coin()", "uniform(1, 2)", "highest(normal())", "beta(1, N)":
+        assert Program(score).draws
+    assert not Program("beta + beta_quantile(0.5, 1, N) + normal_quantile(Q) + since()").draws
+
+
+@pytest.mark.parametrize(
+    "name", ["since", "last_arm", "highest", "sum", "average", "beta_quantile"]
+)
+def test_a_function_s_bare_name_is_still_a_parameter(name):
+    assert decide(formula(f"{name}*N"), REWARDS)[0][:, 0].tolist() == [4, 2]
+    who = formula(f"{name}*sum(N)", values={name: 3})
+    assert decide(who, REWARDS)[0][:, 0].tolist() == [18, 18]
+
+
 def test_other_names_are_parameters_and_are_saved():
     who = experiment(TESTBED, formula("c*Q + beta", values={"c": 3})).agents[0]
     assert who.model_dump()["values"] == {"c": 3, "beta": 1}
@@ -85,6 +203,8 @@ def test_other_names_are_parameters_and_are_saved():
         ("Q + 2 N", "character 7"),
         ("ε + sqr(N)", 'character 5: sqr is not a function. Did you mean "sqrt"'),
         ("Q + 0,5", "decimals as 0.5"),
+        ("Q - max(Q)", "character 5: for the max over all arms, write highest"),
+        ("since(1)", "since takes 0"),
         ("beta(1)", "beta takes 2"),
         ("Q + 2/√N", "character 7: √ needs brackets"),
         ("Q + log", "log needs brackets"),
@@ -102,11 +222,26 @@ def test_mistakes(score, message):
         experiment(TESTBED, formula(score))
 
 
-@pytest.mark.parametrize("score", ["sqrt(Q)", "max(0, sqrt(Q))", "beta(Q + 1, 1)"])
+@pytest.mark.parametrize(
+    "score",
+    [
+        "sqrt(Q)",
+        "max(0, sqrt(Q))",
+        "beta(Q + 1, 1)",
+        "beta_quantile(Q, 1, 1)",
+        "normal_quantile(Q/2)",
+    ],
+)
 def test_nan_for_a_tried_arm_stops_the_run(score):
     who = formula(f"{score} + 1/N", ties="first")
     with pytest.raises(banditlab.InputError, match=r"NaN.* at step 3 for arm B, in run 1"):
         one(constants(1, -1), who)
+
+
+@pytest.mark.parametrize("name", ["highest", "lowest", "sum", "average"])
+def test_an_aggregate_does_not_hide_a_tried_arm_s_nan(name):
+    with pytest.raises(banditlab.InputError, match="NaN"):
+        one(constants(1, -1, 2), formula(f"{name}(sqrt(Q)) + 1/N"))
 
 
 TOKENS = [
@@ -114,6 +249,9 @@ TOKENS = [
     "sqrt(",
     "beta(",
     "max(",
+    "average(",
+    "since()",
+    "beta_quantile(",
     " if ",
     " else ",
     "1e308",

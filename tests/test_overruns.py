@@ -40,6 +40,7 @@ AGENTS = EVERYONE | {
     "Clipped": agent("thompson", floor=0.02, draws=10),
     "Exploration sampling": agent("exploration-sampling", draws=10),
     "Short window": agent("sliding-window-ucb", window=3),
+    "Recalling": agent("formula", score="since() + last_arm()*last_reward() - average(mean)"),
     "Blind": agent("linucb", sees_context=False),
     "Blind oracle": agent("oracle", sees_context=False),
 }

@@ -44,6 +44,8 @@ class Mind(NamedTuple):
 # The rows of `Mind.notes`.
 COIN, EPSILON, FAULT_STEP, FAULT_ARM = range(4)
 NOTES = 4
+# A rule with a row of this name has each pull's step noted there, even while its reward is held.
+PULLED_AT = "_pulled_at"
 
 
 @kernel
@@ -61,6 +63,13 @@ def own(mind: Mind, row: int) -> Pointer[float]:
 def pulled(mind: Mind, run: int) -> int:
     """The cell of the arm that this run pulled."""
     return mind.arm[run] * mind.runs + run
+
+
+@kernel
+def note_pull(mind: Mind, pulled_at: Pointer[float], t: int) -> None:
+    """Keep the step of each arm's latest pull, which a late reward must not turn back."""
+    for run in range(mind.runs):
+        pulled_at[pulled(mind, run)] = max(pulled_at[pulled(mind, run)], t)
 
 
 @block_kernel

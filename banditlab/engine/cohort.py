@@ -76,6 +76,7 @@ class Cohort:
             batch=timing.batch,
             delay=timing.delay,
             opening=timing.opening,
+            pulled_at=list(rule.rows).index(mind.PULLED_AT) if mind.PULLED_AT in rule.rows else -1,
         )
         numbers = np.arange(runs.start, runs.start + self.blocks * block_runs)
         *keys, self._mean_keys = (

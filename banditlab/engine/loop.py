@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from banditlab.agents.choosing import pick_any
-from banditlab.agents.mind import Mind
+from banditlab.agents.mind import Mind, note_pull, own
 from banditlab.bandits.world import World, average_contexts, set_means
 from banditlab.core.kernel import address
 from banditlab.engine import feedback, recording
@@ -86,6 +86,8 @@ def advance(
                 learn(mind, t)
             else:
                 feedback.hold(mind, feedback.slot(mind, pending, t))
+                if setup.pulled_at >= 0:
+                    note_pull(mind, own(mind, setup.pulled_at), t)
                 due = t - setup.delay if t % setup.batch == 0 else 0
                 for step in range(max(0, due - setup.batch) + 1, due + 1):
                     feedback.release(mind, shelf, feedback.slot(mind, pending, step))

@@ -62,6 +62,7 @@ class Setup(NamedTuple):
     batch: int
     delay: int
     opening: int
+    pulled_at: int  # which of the rule's own rows is `PULLED_AT`, or -1
 
 
 class Script(NamedTuple):

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from banditlab.agents.base import ESTIMATE, Estimator, Rule
-from banditlab.agents.formula import machine
+from banditlab.agents.formula import machine, memory
 from banditlab.agents.formula.language import MAX_LENGTH, MAX_PARAMETERS, Program
 from banditlab.core.problem import Problem
 from banditlab.core.spec import Amount, FieldError, Parameter, param, suggestion
@@ -82,13 +82,13 @@ class Formula(Estimator):
         return ESTIMATE if re.search(r"\bQ\b", self.score) else "the arm's tallies"
 
     def rule(self, problem: Problem) -> Rule:
-        code, registers = Program(self.score, problem.arms, problem.steps, self.values).assemble()
-        effort = code[0] * (5 if "beta" in self.score else 1)
+        program = Program(self.score, problem.arms, problem.steps, self.values)
+        code, registers = program.assemble()
         return Rule(
             machine.choose,
             machine.learn,
             code,
-            {"_squares": 0},
+            *memory.at_the_start(program.recalls),
             spare_rows=registers,
-            effort=effort,
+            effort=program.effort,
         )

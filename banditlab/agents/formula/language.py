@@ -12,66 +12,20 @@ from itertools import count, pairwise
 from typing import NamedTuple
 
 from banditlab.agents.formula import machine as m
+from banditlab.agents.formula.vocabulary import (
+    COMPARISONS,
+    DERIVED,
+    FUNCTIONS,
+    LOGIC,
+    OPERATORS,
+    OVER_ARMS,
+    RESERVED,
+    SPELLINGS,
+    STATISTICS,
+)
 from banditlab.core.spec import suggestion
 
 MAX_LENGTH, MAX_DEPTH, MAX_INSTRUCTIONS, MAX_PARAMETERS = 400, 60, 300, 10
-
-GLOSSARY = {
-    "Q": "the arm's estimate",
-    "N": "its number of rewards",
-    "wins, total": "their sum",
-    "losses": "N − wins",
-    "mean, var, sd": "their mean, variance (over N) and standard deviation",
-    "pending": "its pulls that await their reward",
-    "arm": "its number, from 1",
-    "t, T, k": "the step, the last step and the number of arms",
-    "sqrt log ln log2 log10 exp abs floor ceil min max pow sin cos tanh pi inf": "as usual",
-    "uniform(), uniform(a, b), normal(), normal(mean, sd), beta(a, b)": "a draw for each arm",
-    "coin()": "one uniform draw for all arms",
-    "a if test else b": "with < <= > >= == != and or not",
-}
-STATISTICS = {
-    "Q": m.Q,
-    "N": m.N,
-    "total": m.TOTAL,
-    "wins": m.TOTAL,
-    "pending": m.PENDING,
-    "_squares": m.SQUARES,
-}
-OPERATORS = {
-    ast.Add: m.ADD,
-    ast.Sub: m.SUBTRACT,
-    ast.Mult: m.MULTIPLY,
-    ast.Div: m.DIVIDE,
-    ast.Pow: m.POWER,
-    ast.Mod: m.MODULO,
-}
-# By name and number of arguments: an operation, or a formula in the arguments a and b.
-FUNCTIONS: dict[tuple[str, int], int | str] = {
-    ("sqrt", 1): m.SQRT, ("log", 1): m.LOG, ("ln", 1): m.LOG, ("exp", 1): m.EXP,
-    ("abs", 1): m.ABS, ("floor", 1): m.FLOOR, ("sin", 1): m.SIN, ("cos", 1): m.COS,
-    ("tanh", 1): m.TANH, ("pow", 2): m.POWER, ("min", 2): m.MIN, ("max", 2): m.MAX,
-    ("uniform", 0): m.UNIFORM, ("normal", 0): m.NORMAL, ("coin", 0): m.COIN, ("beta", 2): m.BETA,
-    ("log2", 1): "log(a) / log(2)", ("log10", 1): "log(a) / log(10)", ("ceil", 1): "-floor(-a)",
-    ("uniform", 2): "a + (b - a) * uniform()", ("normal", 2): "a + b * normal()",
-}  # fmt: skip
-DERIVED = {"losses": "N - wins", "mean": "total / N", "var": "_squares / N", "sd": "sqrt(var)"}
-COMPARISONS: dict[type, int | str] = {
-    ast.Lt: m.LESS, ast.Eq: m.EQUAL, ast.Gt: "b < a", ast.NotEq: "not a == b",
-    ast.LtE: "(a < b) + (a == b)", ast.GtE: "(b < a) + (a == b)",
-}  # fmt: skip
-LOGIC = {ast.And: "(b != 0) if a else 0", ast.Or: "1 if a else (b != 0)"}
-SPELLINGS = {
-    "^": "**",
-    "·": "*",
-    "×": "*",
-    "÷": "/",
-    "−": "-",
-    "√": "sqrt",
-    "²": "**2",
-    "≤": "<=",
-    "≥": ">=",
-}
 
 
 class Value(NamedTuple):
@@ -102,6 +56,11 @@ class Program:
         result = self._translate(self._parse(source.strip()), None)
         # The last instruction's result is the score, so a bare statistic needs one too.
         self._widen(result if result.register >= 0 else self._apply("a + 0", result))
+        used = {step[0] for step in self._steps}
+        self.draws = bool(used & {m.COIN, m.UNIFORM, m.NORMAL, m.BETA})  # anything at random
+        self.recalls = bool(used & {m.SINCE, m.LAST_ARM, m.LAST_REWARD})
+        solving = 500 * (m.BETA_QUANTILE in used) + 50 * (m.NORMAL_QUANTILE in used)
+        self.effort = len(self._steps) * (5 if m.BETA in used else 1) + solving
 
     def _parse(self, source: str) -> ast.expr:
         if not source:
@@ -137,7 +96,7 @@ class Program:
         per_arm: bool = False,
         number: float = 0,
     ) -> Value:
-        per_arm = per_arm or m.ARM <= operation <= m.BETA or any(v.per_arm for v in operands)
+        per_arm = per_arm or operation in m.FOR_EACH_ARM or any(v.per_arm for v in operands)
         widened = [self._widen(v) if per_arm and operation != m.SPREAD else v for v in operands]
         if len(self._steps) >= MAX_INSTRUCTIONS:
             raise ValueError(f"The formula is too long: the most is {MAX_INSTRUCTIONS} operations.")
@@ -151,13 +110,13 @@ class Program:
         if isinstance(how, int):
             return self._emit(how, operands)
         return self._translate(
-            ast.parse(how, mode="eval").body, dict(zip("ab", operands, strict=False))
+            ast.parse(how, mode="eval").body, dict(zip("abc", operands, strict=False))
         )
 
     def _translate(
         self, node: ast.expr, arguments: dict[str, Value] | None, depth: int = 0
     ) -> Value:
-        """`arguments` is None in the user's own text, and a and b within a definition above."""
+        """`arguments` is None in the user's own text, and a, b and c within a definition."""
 
         def part(child: ast.expr) -> Value:
             return self._translate(child, arguments, depth + 1)
@@ -205,6 +164,8 @@ class Program:
             return reduce(partial(self._apply, FUNCTIONS[name, 2]), given)
         if (name, len(given)) in FUNCTIONS:
             return self._apply(FUNCTIONS[name, len(given)], *given)
+        if name in OVER_ARMS and len(given) == 1:
+            raise self._mistake(offset, f"for the {name} over all arms, write {OVER_ARMS[name]}(…)")
         if counts := [str(count) for known, count in FUNCTIONS if known == name]:
             raise self._mistake(
                 offset, f"{name} takes {' or '.join(counts)} in its brackets, not {len(given)}"
@@ -226,7 +187,7 @@ class Program:
             return self._emit(m.STEP if name == "t" else m.ARM)
         if name in self._constants:
             return self._emit(m.NUMBER, number=self._constants[name])
-        if any(name == known and known != "beta" for known, _ in FUNCTIONS):
+        if any(name == known for known, _ in RESERVED):
             raise self._mistake(node.col_offset, f"{name} needs brackets: {name}(…)")
         self.parameters[name] = self._values.get(name, 1.0)
         if len(self.parameters) > MAX_PARAMETERS:
@@ -239,7 +200,7 @@ class Program:
         """The machine's settings, and how many registers it needs once they are reused."""
         last_use = {v.register: place for place, step in enumerate(self._steps) for v in step[2]}
         held: dict[int, int] = {}
-        code: list[float] = [len(self._steps)]
+        code: list[float] = [len(self._steps), self.recalls]
         most = 0
         for place, (operation, per_arm, operands, number) in enumerate(self._steps):
             # Never one of the operands, since an overlap would turn vector instructions off.

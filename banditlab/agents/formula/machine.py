@@ -1,6 +1,7 @@
 """Runs a formula's instructions. Each one is a loop over all cells, so little time goes to
 reading them, and a new formula compiles nothing.
 
+The settings are the number of instructions, whether any recalls the latest pulls, and then each.
 An instruction is (operation, width, result, a, b, c), where the last four are registers. What is
 the same for every arm, such as log(t), has a width of 0 and is worked out for one cell only.
 """
@@ -10,22 +11,18 @@ import math
 import numpy as np
 
 from banditlab.agents.choosing import UNTRIED, pick_highest
-from banditlab.agents.mind import (
-    FAULT_ARM,
-    FAULT_STEP,
-    Mind,
-    cells,
-    draw_for_arms,
-    update_estimate,
-    update_spread,
-)
-from banditlab.core import luck, maths
+from banditlab.agents.formula import memory
+from banditlab.agents.mind import FAULT_ARM, FAULT_STEP, Mind, cells, draw_for_arms
+from banditlab.core import luck, maths, quantiles
 from banditlab.core.kernel import Pointer, after, kernel, rare_kernel
 
-INSTRUCTION = 6
+HEADER, INSTRUCTION = 2, 6
 NUMBER, STEP, SPREAD, ARM, COIN, UNIFORM, NORMAL, BETA = range(8)
 ADD, SUBTRACT, MULTIPLY, DIVIDE, MIN, MAX, LESS, EQUAL, CHOOSE = range(8, 17)
 SQRT, ABS, LOG, EXP, FLOOR, POWER, MODULO, SIN, COS, TANH = range(17, 27)
+NORMAL_QUANTILE, BETA_QUANTILE, SINCE, LAST_ARM, LAST_REWARD, HIGHEST, SUM = range(27, 34)
+# These fill every cell whatever their operands, if only because runs differ.
+FOR_EACH_ARM = {ARM, COIN, UNIFORM, NORMAL, BETA, SINCE, LAST_ARM, LAST_REWARD, HIGHEST, SUM}
 # Registers from 0 up are rows of `mind.spare`. These hold the arms' statistics:
 Q, N, TOTAL, SQUARES, PENDING = range(-5, 0)
 
@@ -36,7 +33,9 @@ def _register(mind: Mind, number: float) -> Pointer[float]:
         return after(mind.spare, int(number) * cells(mind))
     if number <= N:
         return mind.q if number == Q else mind.n
-    return mind.total if number == TOTAL else mind.own if number == SQUARES else mind.waiting
+    if number == SQUARES:
+        return memory.squares(mind)
+    return mind.total if number == TOTAL else mind.waiting
 
 
 @kernel
@@ -99,6 +98,8 @@ def _rarer_function(operation: float, a: float, b: float) -> float:
         return math.pow(a, b)
     if operation == MODULO:
         return a % b
+    if operation == NORMAL_QUANTILE:
+        return quantiles.normal_quantile(a)
     return math.sin(a) if operation == SIN else math.cos(a) if operation == COS else math.tanh(a)
 
 
@@ -135,10 +136,43 @@ def _random(
                 out[i] = luck.beta(luck.again(mind.bits[i]), a[i], b[i]) if usable else math.nan
 
 
+@kernel
+def _copy_to_arms(mind: Mind, out: Pointer[float], by_run: Pointer[float]) -> None:
+    for arm in range(mind.arms):
+        for run in range(mind.runs):
+            out[arm * mind.runs + run] = by_run[run]
+
+
+@kernel
+def _over_arms(mind: Mind, operation: float, out: Pointer[float], a: Pointer[float]) -> None:
+    """NaN is skipped for an untried arm, which has no mean yet. For a tried arm, it wins."""
+    result = mind.best  # free until the choice
+    for run in range(mind.runs):
+        result[run] = 0.0 if operation == SUM else -math.inf
+    for arm in range(mind.arms):
+        for run in range(mind.runs):
+            value, so_far = a[arm * mind.runs + run], result[run]
+            higher = value if (value > so_far) | math.isnan(value) else so_far
+            joined = so_far + value if operation == SUM else higher
+            skipped = math.isnan(value) & (mind.n[arm * mind.runs + run] == 0)
+            result[run] = so_far if skipped else joined
+    _copy_to_arms(mind, out, result)
+
+
+@kernel
+def _recall(mind: Mind, operation: float, t: int, out: Pointer[float]) -> None:
+    if operation == SINCE:
+        for i in range(cells(mind)):
+            out[i] = t - memory.pulled_at(mind)[i]
+    else:
+        extra = memory.LAST_ARM if operation == LAST_ARM else memory.LAST_REWARD
+        _copy_to_arms(mind, out, memory.latest(mind, extra))
+
+
 def choose(mind: Mind, t: int) -> None:
     out, draws = mind.spare, 0
     for number in range(int(mind.settings[0])):
-        code = after(mind.settings, 1 + number * INSTRUCTION)
+        code = after(mind.settings, HEADER + number * INSTRUCTION)
         operation, count = code[0], cells(mind) if code[1] else 1
         out, a, b = _register(mind, code[2]), _register(mind, code[3]), _register(mind, code[4])
         if operation <= SPREAD:
@@ -157,8 +191,16 @@ def choose(mind: Mind, t: int) -> None:
             c = _register(mind, code[5])
             for i in range(count):
                 out[i] = b[i] if a[i] else c[i]
-        else:
+        elif operation <= NORMAL_QUANTILE:
             _function(operation, count, out, a, b)
+        elif operation == BETA_QUANTILE:
+            c = _register(mind, code[5])
+            for i in range(count):
+                out[i] = quantiles.beta_quantile(a[i], b[i], c[i])
+        elif operation <= LAST_REWARD:
+            _recall(mind, operation, t, out)
+        else:
+            _over_arms(mind, operation, out, a)
     faults = 0
     for i in range(cells(mind)):
         untried = (mind.n[i] == 0) & (not math.isfinite(out[i]))
@@ -182,5 +224,4 @@ def _note_faults(mind: Mind, t: int) -> None:
 
 
 def learn(mind: Mind, t: int) -> None:
-    update_spread(mind, mind.own)
-    update_estimate(mind, t)
+    memory.remember(mind, t, mind.settings[1] != 0)

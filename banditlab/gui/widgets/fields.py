@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QMessageBox, QWidget
 
-from banditlab.agents.formula.language import GLOSSARY
+from banditlab.agents.formula.vocabulary import GLOSSARY
 from banditlab.core import numerals
 from banditlab.core.spec import Parameter
 from banditlab.gui.widgets import basics
@@ -98,7 +98,9 @@ class FormulaField(Field):
     def __init__(self, parameter: Parameter, changed: Changed) -> None:
         super().__init__()
         self.entry = LiveEntry(parameter.label, lambda text: changed(text, True))
-        glossary = "\n".join(f"{names}: {meaning}" for names, meaning in GLOSSARY.items())
+        glossary = "\n".join(
+            f"{names}: {meaning}" for part in GLOSSARY.values() for names, meaning in part.items()
+        )
 
         def explain() -> None:
             basics.message_box(self, "A formula can use:", glossary, QMessageBox.Icon.NoIcon).open()
