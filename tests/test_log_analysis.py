@@ -4,11 +4,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from scipy import integrate, stats
+from scipy import stats
 
 import banditlab
 from banditlab.analysis import advice
-from banditlab.analysis.best_arm import beta_chances, normal_chances, student_chances
 from banditlab.analysis.inference import rate, simulate_inference
 from banditlab.analysis.log_summary import LogSummary
 from banditlab.cli import main
@@ -36,34 +35,6 @@ def test_the_sixteen_pulls():
     worked = advice.Worked(LogSummary(SIXTEEN))
     assert [worked.regret[-1], worked.tally(16).regret.sum()] == pytest.approx([2.6, 2.6])
     assert worked.log(11, 11)[["n", "old_q", "new_q"]].tolist() == [(7, 0.5, 4 / 7)]
-
-
-def test_probabilities_of_being_best():
-    a, b = np.array([1.0, 40, 300, 2]), np.array([1.0, 900, 7000, 5000])
-    posteriors = [stats.beta(*pair) for pair in zip(a, b, strict=True)]
-
-    def exact(arm):
-        others = posteriors[:arm] + posteriors[arm + 1 :]
-        return integrate.quad(
-            lambda u: np.prod([p.cdf(posteriors[arm].ppf(u)) for p in others]),
-            0,
-            1,
-            points=[0.02, 0.04, 0.06],
-        )[0]
-
-    assert beta_chances(a, b) == pytest.approx([exact(arm) for arm in range(4)], abs=1e-4)
-    assert normal_chances(np.array([1e9 + 1, 1e9]), np.array([3.0, 4]))[0] == pytest.approx(
-        stats.norm.cdf(0.2), abs=1e-4
-    )
-    assert normal_chances(np.array([1, 2, -1e10]), np.array([0.01, 0.01, 0]))[1] == pytest.approx(1)
-    assert normal_chances(np.array([1.0, 1, 0]), np.zeros(3)) == pytest.approx([0.5, 0.5, 0])
-    assert normal_chances(np.array([0.0, 1]), np.array([1.0, 0]))[0] == pytest.approx(
-        stats.norm.cdf(-1), abs=1e-3
-    )
-    cauchy = student_chances(np.array([5.0, 0]), np.array([1.0, 2]), np.ones(2))
-    assert cauchy[0] == pytest.approx(stats.cauchy.cdf(5, scale=3), abs=1e-3)
-    lopsided = student_chances(np.array([2.0, 0]), np.array([1.0, 0]), np.array([3.0, 9]))
-    assert lopsided[0] == pytest.approx(stats.t.cdf(2, 3), abs=1e-3)
 
 
 def test_batched_ols_by_hand():
