@@ -1,6 +1,7 @@
 """The packaged app's entry point."""
 
 import os
+import runpy
 import sys
 from pathlib import Path
 from types import ModuleType
@@ -15,6 +16,10 @@ if sys.platform == "linux":
 elif sys.platform == "win32":
     # numba stamps its cache with the executable, so the .com and the .exe would evict each other.
     sys.executable = str(Path(sys.executable).with_suffix(".exe"))
+
+if sys.argv[1:2] == ["-P"]:  # started as Python would be, to be a worker for a Python agent
+    script = Path(__file__).parent / "banditlab/engine/python/worker/start.py"
+    runpy.run_path(str(script), run_name="__main__")
 
 # pyqtgraph imports Qt's OpenGL bindings, 10 MB, and subclasses one widget. The app uses neither.
 for name in "PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets":

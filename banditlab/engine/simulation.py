@@ -9,6 +9,7 @@ from functools import cache
 from banditlab.core.progress import Progress, unwatched
 from banditlab.engine import compiler
 from banditlab.engine.cohort import SLICE_EFFORT, Task
+from banditlab.engine.cores import cores
 from banditlab.engine.job import Job
 from banditlab.engine.results import Results
 from banditlab.experiment.errors import InputError
@@ -24,9 +25,7 @@ def worker_count(asked: int | None) -> int:
         if not 1 <= asked <= MAX_WORKERS:
             raise InputError(f"workers: must be from 1 to {MAX_WORKERS:,}, not {asked}.")
         return asked
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    return cores()
 
 
 @cache

@@ -47,6 +47,13 @@ class AgentStopped(InputError):
         self.line = line  # of its source
 
 
+class NotAllowed(AgentStopped):
+    """For want of consent, so it holds only until that is given."""
+
+    def __init__(self, message: str = "Its code has not been allowed to run.") -> None:
+        super().__init__(message)
+
+
 def parse(model: type[AnySpec], data: object, inside: str = "") -> AnySpec:
     """Validate, with a line for each mistake: "bandit.arms[0].p: must be at most 1, not 1.2"."""
     try:

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from hashlib import sha256
 
+from banditlab.agents.python.carried import Carried
+
 _lasting: set[str] = set()
 _passing: dict[object, set[str]] = {}  # for each `allowing` that is under way
 
@@ -29,5 +31,7 @@ def allowing(sources: Iterable[str]) -> Iterator[None]:
 
 
 def is_allowed(source: str) -> bool:
+    if isinstance(source, Carried):
+        return True
     wanted = digest(source)
     return any(wanted in allowed for allowed in (_lasting, *_passing.copy().values()))
