@@ -63,11 +63,16 @@ are −∞, ∞, 0 and NaN.
 
 A quantile is NaN unless p is from 0 to 1 and a Beta's shapes are positive and finite. A Beta
 quantile is solved for each arm at each step, so it is much slower than the rest of the language.
+It has nine correct digits for shapes from 0.001 to 10⁹. A shape below 10⁻¹² may give NaN.
 
 ### Names
 
 Without brackets, `beta`, `since`, `last_arm`, `last_reward`, the four words over all arms and the
 two quantiles are parameters like any other name.
+
+The window asks about a newly typed name that looks like a slip, such as `q`, `N_t`, `wnis` or a
+bare `since`. The formula takes effect once you correct the name or keep it as a parameter. Names
+in opened files and from Python are taken as they are.
 """
 
 

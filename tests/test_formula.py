@@ -9,6 +9,8 @@ from scipy import stats
 
 import banditlab
 from banditlab.agents.formula.language import Program
+from banditlab.agents.formula.spelling import first_slip
+from banditlab.agents.formula.vocabulary import UNRESERVED
 from banditlab.engine import logged
 from banditlab.engine.plan import Plan
 from banditlab.engine.replay import Decision, Replay
@@ -184,6 +186,34 @@ def test_a_function_s_bare_name_is_still_a_parameter(name):
     assert decide(formula(f"{name}*N"), REWARDS)[0][:, 0].tolist() == [4, 2]
     who = formula(f"{name}*sum(N)", values={name: 3})
     assert decide(who, REWARDS)[0][:, 0].tolist() == [18, 18]
+
+
+SLIPS = {
+    "q": "Q", "n": "N", "K": "k", "N_t": "N", "Mean": "mean", "wnis": "wins", "iwns": "wins",
+    "win": "wins", "totl": "total", "totall": "total", "loses": "losses", "pendong": "pending",
+    "vra": "var", "std": "sd", "sum": "total", "since": "since()", "lastArm": "last_arm()",
+    "last_rewrad": "last_reward()", "highest": "highest(Q)", "π": "pi",
+}  # fmt: skip
+FAIR = """a b c d e m p r s w x C alpha beta gamma delta eps epsilon eta tau sigma mu lam kappa
+    nu ε α bonus prior scale temp rate decay weight width cost gain bins mins meta
+    val norm mean0 n0 Q1 t0"""
+
+
+def test_names_that_look_like_slips():
+    assert {name: first_slip(f"1 + {name}").meant for name in SLIPS} == SLIPS
+    assert [name for name in FAIR.split() if first_slip(name)] == []
+
+
+def test_a_call_s_bare_name_is_queried_with_a_correction_that_works():
+    for name in {name for name, _ in UNRESERVED} - {"beta"}:
+        assert not Program(first_slip(name).corrected).parameters
+
+
+def test_a_correction_changes_that_name_alone():
+    slip = first_slip(" √(n²) · min(n, ε) + q*sum(n)")
+    assert slip == ("n", "N", " √(N²) · min(N, ε) + q*sum(N)")
+    assert first_slip("sum/sum(N) + n", fair=["n"]).corrected == "total/sum(N) + n"
+    assert first_slip("wnis +") is None
 
 
 def test_other_names_are_parameters_and_are_saved():

@@ -24,7 +24,8 @@ from banditlab.gui.views import Views
 from banditlab.gui.widgets import basics
 from banditlab.gui.widgets.busy import Cancelled, while_busy
 from banditlab.gui.widgets.draft import DraftDialog
-from banditlab.gui.widgets.entry import LiveEntry, commit_typing
+from banditlab.gui.widgets.entry import commit_typing
+from banditlab.gui.widgets.formula_box import FormulaBox
 
 MOST_RECENT = 10
 Result = TypeVar("Result")
@@ -218,7 +219,7 @@ class Files(QObject):
 
     def _work(self) -> Work:
         work = self._unsaved.work()
-        typo = any(box.holds_typing() for box in self._window.findChildren(LiveEntry))
+        typo = any(box.holds_typing() for box in self._window.findChildren(FormulaBox))
         return work._replace(set_aside=work.set_aside + ["a formula that has a mistake"] * typo)
 
     def _may_drop_results(self) -> bool:

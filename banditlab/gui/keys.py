@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, Slot
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QWidget
 
-from banditlab.gui.widgets.entry import Entry
+from banditlab.gui.widgets.entry import Entry, Typing
 
 UNTYPED = "untyped"  # a property of the boxes in Qt's own dialogs: what they held at first
 
@@ -55,7 +55,7 @@ class Keys(QObject):
     def _on_typing(self, control: QWidget, event: QKeyEvent) -> Callable[[], None] | None:
         """What the key does to typing in the control, if there is any."""
         escape = event.key() == Qt.Key.Key_Escape
-        if isinstance(control, Entry):
+        if isinstance(control, Typing):
             if escape and control.can_revert():
                 return control.revert
             if control.holds_typing() and self._is(event, self._undo):

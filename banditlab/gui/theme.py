@@ -49,11 +49,12 @@ QLabel#error {{ color: {error}; }}
 QLabel#caution {{ background: rgba(230, 159, 0, 45); border-radius: 4px; padding: 3px; }}
 QLabel#readout {{ background: {card}; border: 1px solid {border};
     border-radius: 4px; padding: 4px; }}
-QLineEdit {{ background: {field}; border: 1px solid {border};
+QLineEdit, #formula {{ background: {field}; border: 1px solid {border};
     border-radius: 4px; padding: 2px 3px; }}
+#formula {{ padding: 1px 3px; }}
 QLineEdit#name {{ background: transparent; border-color: transparent; font-weight: 600; }}
 QLineEdit#name:hover {{ border-color: {border}; }}
-QLineEdit:focus, QLineEdit#name:focus {{ border-color: {accent}; }}
+QLineEdit:focus, QLineEdit#name:focus, #formula:focus {{ border-color: {accent}; }}
 QToolButton {{ border: 1px solid transparent; border-radius: 4px; padding: 3px; }}
 QToolButton:hover {{ background: {border}; }}
 QToolButton:focus {{ border-color: {accent}; }}

@@ -30,7 +30,7 @@ import banditlab
 from banditlab.engine.results import Results
 from banditlab.files.documents import Opened
 from banditlab.gui.plotting.view import ChartView
-from banditlab.gui.widgets.entry import Entry
+from banditlab.gui.widgets.entry import Typing
 from banditlab.plots.lab import PLOTS
 from tests.gui.ledger import Ledger
 
@@ -73,7 +73,7 @@ KEYS = [
     Qt.Key.Key_1,
     Qt.Key.Key_Delete,
 ]
-CONTROLS = (QAbstractButton, QSlider, QComboBox, Entry, QAbstractItemView, ChartView, QTabBar)
+CONTROLS = (QAbstractButton, QSlider, QComboBox, Typing, QAbstractItemView, ChartView, QTabBar)
 MOST_PULLS = 3 * 10**5  # it shrinks anything larger, to keep moving
 
 
@@ -267,7 +267,7 @@ class Monkey:
             widget.setCurrentIndex(self.random.randrange(widget.count() or 1))
             if widget.count():
                 widget.activated.emit(widget.currentIndex())
-        elif isinstance(widget, Entry):
+        elif isinstance(widget, Typing):
             widget.setFocus()
             widget.selectAll()
             QTest.keyClick(widget, Qt.Key.Key_Delete)

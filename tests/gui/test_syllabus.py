@@ -63,7 +63,6 @@ def test_typing_a_formula(app, qtbot):
     card = app.lab.agents.cards[0]
     form, entry = card.forms[0], card.forms[0].fields["score"].entry
     entry.setFocus()
-    entry.end(False)
     qtbot.keyClicks(entry, " + sqr(N")
     app.wait(lambda: "brackets do not match" in form.error.text())
     entry.selectAll()

@@ -60,12 +60,7 @@ class Formula(Estimator):
         return self.but(**plain, values={name: values.get(name, 1.0) for name in used})
 
     def formula(self, problem: Problem) -> str:
-        near = [
-            f"{name} is a parameter; {name.swapcase()} is built in"
-            for name in self.values
-            if name in ("q", "n", "K")
-        ]
-        return "; ".join(["highest score", *near])
+        return "highest score"
 
     def details(self, problem: Problem, skip: Collection[str] = ()) -> list[str]:
         values = [

@@ -41,6 +41,7 @@ class Program:
     ) -> None:
         """Raises ValueError with the place and cause of a mistake."""
         self.parameters: dict[str, float] = {}
+        self.places: dict[str, list[tuple[int, int]]] = {}  # where in the text each stands
         self._values = values
         self._constants = {"T": steps, "k": arms, "pi": math.pi, "inf": math.inf}
         self._steps: list[tuple[int, bool, list[Value], float]] = []
@@ -190,6 +191,8 @@ class Program:
         if any(name == known for known, _ in RESERVED):
             raise self._mistake(node.col_offset, f"{name} needs brackets: {name}(…)")
         self.parameters[name] = self._values.get(name, 1.0)
+        columns = self._columns[node.col_offset : node.end_col_offset]
+        self.places.setdefault(name, []).append((columns[0] - 1, columns[-1]))
         if len(self.parameters) > MAX_PARAMETERS:
             raise self._mistake(
                 node.col_offset, f"there may be at most {MAX_PARAMETERS} parameters"

@@ -13,7 +13,7 @@ from banditlab.gui.document import Document
 from banditlab.gui.lab.agent_card import AgentCard
 from banditlab.gui.lab.agent_picker import AgentPicker
 from banditlab.gui.widgets import basics
-from banditlab.gui.widgets.entry import Entry
+from banditlab.gui.widgets.entry import Typing
 from banditlab.gui.widgets.form import in_words
 
 LAYOUT_DEPTH = 4  # a new card's size climbs to the scroll area by one layout at a time
@@ -45,9 +45,9 @@ class AgentsPanel(QWidget):
             w
             for form in forms
             for w in form.findChildren(QWidget)
-            if isinstance(w, QSlider | Entry)
+            if isinstance(w, QSlider | Typing)
         ]
-        sliders_first = sorted(controls, key=lambda control: isinstance(control, Entry))
+        sliders_first = sorted(controls, key=lambda control: isinstance(control, Typing))
         next(iter(sliders_first), self.cards[start].more).setFocus()
 
     def choose(self) -> None:

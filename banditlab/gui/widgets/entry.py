@@ -1,9 +1,9 @@
 """A line of text that reports finished edits."""
 
 from collections.abc import Callable
-from typing import Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
-from PySide6.QtCore import QRect, QSize, Qt, QTimer
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFocusEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QSizePolicy, QStyle, QStyleOptionFrame
 
@@ -13,36 +13,33 @@ from banditlab.gui.widgets.shortening import shortened
 INSET = 6  # from each edge to the text: the theme's border and padding, and Qt's own margin
 
 
-class Entry(QLineEdit):
-    def __init__(self, name: str, entered: Callable[[str], object], style: str = "") -> None:
-        """`entered` is given the typed text. It accepts it by calling `display`."""
-        super().__init__()
-        self.setAccessibleName(name)
-        self.setObjectName(style)
-        self._entered, self._shown = entered, ""
-        self._refused = False
-        self.editingFinished.connect(self.finish_typing)
+class Typing:
+    """How any box hands its typing to the document, and takes it back."""
+
+    _entered: Callable[[str], object]  # is given the typed text, and accepts it by `display`
+    _shown = ""
+    _refused = False
+
+    if TYPE_CHECKING:  # what it needs of the box
+
+        def text(self) -> str: ...
+        def setText(self, text: str, /) -> None: ...
+        def isModified(self) -> bool: ...
+        def setModified(self, modified: bool, /) -> None: ...
+        def undo(self) -> None: ...
+        def redo(self) -> None: ...
 
     def display(self, text: str) -> None:
         """Show the document's value."""
         self._shown, self._refused = text, False
         if text != self.text():
             self.setText(text)
-            self.setCursorPosition(0)
 
     def commit(self) -> None:
         if self.isModified():
             self.setModified(False)
             self._refused = True  # until it is displayed
             self._entered(self.text())
-
-    def finish_typing(self) -> None:
-        self.commit()
-        if self.isUndoAvailable() and not self._refused:
-            # From here on, it is the document's to undo.
-            cursor = self.cursorPosition()
-            self.setText(self.text())
-            self.setCursorPosition(cursor)
 
     def holds_typing(self) -> bool:
         """Whether it shows something that the document has not taken."""
@@ -66,6 +63,29 @@ class Entry(QLineEdit):
         self._refused = False
         if heard:
             self._entered(text)
+
+
+class Entry(QLineEdit, Typing):
+    def __init__(self, name: str, entered: Callable[[str], object], style: str = "") -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setObjectName(style)
+        self._entered = entered
+        self.editingFinished.connect(self.finish_typing)
+
+    def display(self, text: str) -> None:
+        changed = text != self.text()
+        super().display(text)
+        if changed:
+            self.setCursorPosition(0)
+
+    def finish_typing(self) -> None:
+        self.commit()
+        if self.isUndoAvailable() and not self._refused:
+            # From here on, it is the document's to undo.
+            cursor = self.cursorPosition()
+            self.setText(self.text())
+            self.setCursorPosition(cursor)
 
     def width_for(self, text: str) -> int:
         return self.fontMetrics().horizontalAdvance(text) + 2 * INSET + 2  # and the cursor
@@ -134,40 +154,6 @@ class NarrowEntry(Entry):
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
         self.updateGeometry()
-
-
-class LiveEntry(Entry):
-    """Commits at each pause in the typing. Reverting goes back to before all of it."""
-
-    def __init__(self, name: str, entered: Callable[[str], object]) -> None:
-        super().__init__(name, entered)
-        self._before: str | None = None
-        self._pause = QTimer(self, singleShot=True, interval=250)
-        self._pause.timeout.connect(self.commit)
-        self.textEdited.connect(self._typed)
-
-    def _typed(self) -> None:
-        if self._before is None:
-            self._before = self._shown
-        self._pause.start()
-
-    def finish_typing(self) -> None:
-        super().finish_typing()
-        if not self._refused:
-            self._before = None
-
-    def display(self, text: str) -> None:
-        if text != self.text():  # changed from elsewhere
-            self._before = None
-        super().display(text)
-
-    def can_revert(self) -> bool:
-        return self._before is not None
-
-    def revert(self) -> None:
-        assert self._before is not None
-        before, self._before = self._before, None
-        self._go_back_to(before)
 
 
 @runtime_checkable

@@ -4,14 +4,17 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QCheckBox, QMessageBox, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QCheckBox, QPushButton, QScrollArea, QWidget
 
-from banditlab.agents.formula.vocabulary import GLOSSARY
+from banditlab.agents.formula.language import Program
+from banditlab.agents.formula.spelling import first_slip
 from banditlab.core import numerals
 from banditlab.core.spec import Parameter
-from banditlab.gui.widgets import basics
-from banditlab.gui.widgets.entry import Entry, LiveEntry, NarrowEntry
+from banditlab.gui.widgets import basics, glossary
+from banditlab.gui.widgets.entry import Entry, NarrowEntry
+from banditlab.gui.widgets.formula_box import FormulaBox
 
 # Told the new value, or the ValueError from reading it, and whether it is part of a drag.
 Changed = Callable[[Any, bool], None]
@@ -92,27 +95,75 @@ class NumberField(Field):
                 self.slider.setValue(min(max(position, low), high))
 
 
+class QuestionError(ValueError):
+    """Holds a value back while its field asks about it."""
+
+
 class FormulaField(Field):
     """Text that takes effect, or shows its mistake, as it is typed."""
 
     def __init__(self, parameter: Parameter, changed: Changed) -> None:
         super().__init__()
-        self.entry = LiveEntry(parameter.label, lambda text: changed(text, True))
-        glossary = "\n".join(
-            f"{names}: {meaning}" for part in GLOSSARY.values() for names, meaning in part.items()
-        )
+        self._changed = changed
+        self._meant: set[str] = set()  # parameters that came with the formula, or were kept
+        self._doubted = self._corrected = ""
+        self.entry = FormulaBox(parameter.label, self._typed)
+        self.explain = basics.button(glossary.TITLE, self._explain, text="?")
+        top = basics.row(self.entry, self.explain, gap=0)
+        top.setAlignment(self.explain, Qt.AlignmentFlag.AlignTop)
+        self.question = basics.label(style="caution", wrap=True)
+        self.correct = self._answer("Yes", lambda: self.entry.retype(self._corrected))
+        self.keep = self._answer("No, a parameter", self._keep)
+        answers = basics.row(self.correct, self.keep, basics.STRETCH)
+        self.query = basics.holder(basics.column(self.question, answers))
+        self.setLayout(basics.column(top, self.query))
+        self.query.setMinimumWidth(40)  # its coming must not widen the panel
+        self.query.hide()
 
-        def explain() -> None:
-            basics.message_box(self, "A formula can use:", glossary, QMessageBox.Icon.NoIcon).open()
+    def _answer(self, words: str, act: Callable[[], None]) -> QPushButton:
+        def answered() -> None:
+            self.entry.setFocus()  # or it would go astray when the button is hidden
+            self.entry.commit()  # the question may be about older text
+            if self.query.isVisible():
+                act()
 
-        self.setLayout(
-            basics.row(
-                self.entry, basics.button("What a formula can use", explain, text="?"), gap=0
-            )
-        )
+        button = basics.named(QPushButton(words), words)
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        button.clicked.connect(answered)
+        return button
+
+    def _explain(self) -> None:
+        glossary.show_glossary(self.window())
+
+    def _keep(self) -> None:
+        self._meant.add(self._doubted)
+        self._typed(self.entry.text())
+
+    def _typed(self, text: str) -> None:
+        slip = first_slip(text, self._meant)
+        self.query.setVisible(slip is not None)
+        if slip:
+            self._doubted, self._corrected = slip.name, slip.corrected
+            self.question.setText(f"By “{slip.name}”, did you mean {slip.meant}?")
+        self._changed(QuestionError() if slip else text, True)
 
     def display(self, value: Any) -> None:
+        if value != self.entry.text():  # changed from elsewhere, perhaps to another agent's
+            self._meant.clear()
+        self._meant.update(Program(value).parameters)
+        self.query.hide()
         self.entry.display(value)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.entry.hasFocus():
+            QTimer.singleShot(0, self, self._stay_in_sight)  # once the panel has grown too
+
+    def _stay_in_sight(self) -> None:
+        panel = self.parentWidget()
+        while panel and not isinstance(panel, QScrollArea):
+            panel = panel.parentWidget()
+        if isinstance(panel, QScrollArea):
+            panel.ensureWidgetVisible(self, 0, 2 * self.fontMetrics().height())  # and a mistake
 
 
 def field_for(parameter: Parameter, changed: Changed) -> Field:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QGridLayout, QLabel, QWidget
 from banditlab.core.spec import Parameter
 from banditlab.experiment import errors
 from banditlab.gui.widgets import basics
-from banditlab.gui.widgets.fields import Field, field_for
+from banditlab.gui.widgets.fields import Field, QuestionError, field_for
 
 # Makes the edit, given the new values and the gesture, or raises ValueError.
 Apply = Callable[[dict[str, Any], object], None]
@@ -145,7 +145,7 @@ class Form(QWidget):
     def _explain(self) -> None:
         """The latest refusal, under its field."""
         key = next((key for key in reversed(self._refused) if key != self._excused), None)
-        if key is None:
+        if key is None or isinstance(self._reasons[key], QuestionError):
             basics.say(self.error, "")
             return
         if not self._across:
