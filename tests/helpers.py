@@ -5,8 +5,10 @@ import numpy as np
 
 import banditlab
 from banditlab.agents import READY_MADE
+from banditlab.agents.rule import Way
 from banditlab.engine import compiler
 from banditlab.engine.cohort import Cohort
+from banditlab.engine.moves.recipes import recipes
 from banditlab.engine.plan import Plan
 from banditlab.engine.replay import Replay
 from banditlab.engine.state import ARM, PAID, mind_of
@@ -52,19 +54,19 @@ def steps_of(setup, run=0, which=0):
 
 
 def decide(who, rewards, bandit=None, runs=1, t=None, x=None):
-    """An agent's scores [arm, run] and choices [run], once each arm has paid its listed rewards."""
+    """Scores or chances [arm, run] and choices [run], once each arm has paid its rewards."""
     setup = experiment(bandit or coins(*[0.5] * len(rewards)), who)
     cohort = Cohort(Plan(setup), setup.agents[0], range(runs), runs)
-    state, desk, rule = cohort.state, cohort.desk(), setup.agents[0].rule(setup.problem())
+    state, desk = cohort.state, cohort.desk()
+    choose, _, learn = (compiler.move(compiler.chained(each)) for each in recipes(cohort.rule))
     state.seen[:] = np.array(x or [1])[:, None]
     pulls = [(arm, reward) for arm, paid in enumerate(rewards) for reward in paid]
     for step, (arm, reward) in enumerate(pulls, 1):
         state.marks[:, ARM], state.latest[:, PAID] = arm, reward
-        compiler.call(_make_move, compiler.move(rule.learn), state, cohort.setup, desk, step)
-    compiler.call(
-        _make_move, compiler.move(rule.choose), state, cohort.setup, desk, t or len(pulls) + 1
-    )
-    return desk.score, state.marks[0, ARM]
+        compiler.call(_make_move, learn, state, cohort.setup, desk, step)
+    compiler.call(_make_move, choose, state, cohort.setup, desk, t or len(pulls) + 1)
+    by_chance = cohort.rule.way in (Way.SOFTMAX, Way.SHARES)
+    return desk.chance if by_chance else desk.score, state.marks[0, ARM]
 
 
 def _make_move(move, state, setup, desk, t):

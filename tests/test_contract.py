@@ -40,7 +40,7 @@ BANDITS = [
     LINEAR | {"reward": "bernoulli"},
 ]
 TIMINGS = [{}, {"batch": 7, "delay": 3, "opening": 4}]
-EVERYONE = BUILT_IN | {"Clipped": agent("thompson", floor=0.05, draws=20)}
+EVERYONE = BUILT_IN | {"Clipped": agent("thompson", floor=0.05)}
 
 
 @pytest.mark.parametrize("name", EVERYONE)

@@ -134,7 +134,7 @@ def test_memory_of_a_log():
         experiment(coins(0.5, 0.5, 0.5), formula("since() + 10*last_arm() + last_reward()"))
     )
     log = Log(arms=("a", "b", "c"), arm=[1, 2, 1, 2], reward=[0, 1, 1, 0.5])
-    assert Decision.at(logged.taught(plan, 0, log)[0]).scores.tolist() == [22.5, 21.5, 25.5]
+    assert Decision.at(logged.taught(plan, 0, log)).scores.tolist() == [22.5, 21.5, 25.5]
 
 
 def test_runs_side_by_side_keep_their_own_memory_and_aggregates():

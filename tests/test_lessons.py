@@ -170,7 +170,7 @@ def thompson(lesson):
     assert "around the draws" not in lesson.notes
     inspector, plan = Inspector(), Plan(lesson)
     first, last = (inspector.look(plan, lesson.spotlight.but(step=t)).decision for t in (1, 200))
-    before, after = (stats.beta(d.rows["a"], d.rows["b"]).std() for d in (first, last))
+    before, after = (stats.beta(d.posteriors.a, d.posteriors.b).std() for d in (first, last))
     assert (after < before).all()
     assert after.argmin() == last.n.argmax()
 
@@ -319,6 +319,6 @@ def round_17(lesson):
     greedy, bound, sampler = next_pulls(lesson.data, lesson, None, 10_000)
     assert (greedy.decision.arm, bound.decision.arm) == (0, 0)
     assert bound.decision.scores == approx([1.665, 1.541], abs=5e-4)
-    assert [row.tolist() for row in sampler.decision.rows.values()] == [[7, 2], [5, 6]]
+    assert [row.tolist() for row in sampler.decision.posteriors] == [[7, 2], [5, 6]]
     assert (sampler.batch == 0).mean() == approx(0.94, abs=0.01)
     assert next_pulls(lesson.data, turned(lesson, "agents[1].c", 3), None, 1)[1].decision.arm == 1

@@ -31,7 +31,7 @@ def test_the_sixteen_pulls():
     assert found["regret"] == pytest.approx(2.6)
     assert [found["arms"][0][key] for key in ("name", "pulls", "mean")] == ["A", 10, 0.6]
     assert found["arms"][0]["textbook_p_best"] == pytest.approx(0.943, abs=5e-4)
-    assert [row.tolist() for row in LogSummary(SIXTEEN).posterior.values()] == [[7, 2], [5, 6]]
+    assert [row.tolist() for row in LogSummary(SIXTEEN).posterior] == [[7, 2], [5, 6]]
     worked = advice.Worked(LogSummary(SIXTEEN))
     assert [worked.regret[-1], worked.tally(16).regret.sum()] == pytest.approx([2.6, 2.6])
     assert worked.log(11, 11)[["n", "old_q", "new_q"]].tolist() == [(7, 0.5, 4 / 7)]

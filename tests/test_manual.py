@@ -1,19 +1,21 @@
 """The manual's examples run, and its generated page is current."""
 
 import json
+import os
 import re
 import runpy
 import shlex
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
+import pandas
 import pytest
 
 import banditlab
 from banditlab.cli import main
-from banditlab.engine.cohort import Cohort
-from banditlab.engine.plan import Plan
-from banditlab.engine.replay import logs
-from tests.helpers import constants, experiment
+from tests.helpers import agent, constants
 from tests.manual import DOCS, agents_reference
 
 
@@ -62,12 +64,25 @@ def test_the_scripts_run(code):
     assert "banditlab" in runpy.run_path("example.py")  # each makes assertions of its own
 
 
-def test_the_contributors_agent_runs(tmp_path, monkeypatch):
-    Path("curious.py").write_text(examples("python", "contributing")[0], "utf-8")
-    monkeypatch.syspath_prepend(tmp_path)
-    from curious import Curious
+def test_the_contributors_agent_is_registered_as_the_page_says(tmp_path):
+    shutil.copytree(Path(banditlab.__file__).parent, "banditlab")
+    source, import_line = examples("python", "contributing")
+    Path("banditlab/agents/curious.py").write_text(source, "utf-8")
+    registry = Path("banditlab/agents/__init__.py")
+    group = '"Yardsticks": {'
+    listed = registry.read_text("utf-8").replace(group, group + examples("text", "contributing")[0])
+    registry.write_text(import_line + listed, "utf-8")
+    curious = agent("curious", c=3, ties="first")
+    document = {"bandit": constants(0, 1), "agents": [curious], "steps": 5, "runs": 1}
+    Path("doc.json").write_text(json.dumps(document))
 
-    cohort = Cohort(
-        Plan(experiment(constants(0, 1), "ucb")), Curious(c=3, ties="first"), range(1), 1
-    )
-    assert next(logs(cohort, 5))["arm"].ravel().tolist() == [0, 1, 1, 0, 1]
+    def command(*words):
+        env = os.environ | {"BANDITLAB_HOME": str(tmp_path / "home")}
+        return subprocess.check_output([sys.executable, "-m", "banditlab", *words], env=env)
+
+    assert b'"curious"' in command("schema")
+    command("export", "doc.json", "--table", "steps", "--out", "steps.csv")
+    steps = pandas.read_csv("steps.csv")
+    assert "".join(steps.arm) == "ABBAB"
+    assert set(steps.agent) == {"Curious (c = 3, ties to the first)"}
+    assert set(steps.propensity) == {1}

@@ -9,6 +9,7 @@ import banditlab
 from banditlab.cli import main
 from banditlab.engine import compiler, logged
 from banditlab.engine.cohort import Cohort
+from banditlab.engine.moves import mind
 from banditlab.engine.plan import Plan
 from banditlab.engine.replay import Replay, logs
 from banditlab.engine.results import Results
@@ -37,8 +38,7 @@ REDRAWN = TESTBED | {
     "changes": [{"step": 3, "means": "redraw"}],
 }
 AGENTS = EVERYONE | {
-    "Clipped": agent("thompson", floor=0.02, draws=10),
-    "Exploration sampling": agent("exploration-sampling", draws=10),
+    "Clipped": agent("thompson", floor=0.02),
     "Short window": agent("sliding-window-ucb", window=3),
     "Recalling": agent("formula", score="since() + last_arm()*last_reward() - average(mean)"),
     "Blind": agent("linucb", sees_context=False),
@@ -98,15 +98,15 @@ def test_no_agent_overruns_on_any_bandit(uncompiled, name):
     plan = Plan(experiment(BANDITS[5], AGENTS[name], steps=8))
     log = Log(arms=("a", "b", "c"), contexts=("x", "y"), arm=[1, 3, 2, 3], reward=[0, 1, 1, 0],
               context=[1, 2, 2, 1])  # fmt: skip
-    assert len(logged.assignments(logged.facing(logged.taught(plan, 0, log)[0], 1), 4)) == 4
+    assert len(logged.assignments(logged.facing(logged.taught(plan, 0, log), 1), 4)) == 4
     assert len(logged.replayed(plan, 0, 0, log, np.ones(4), lambda _: None)) <= 4
 
 
-@pytest.mark.parametrize("arm", [3, -1])
+@pytest.mark.parametrize("arm", [100, -1])
 def test_uncompiled_an_overrun_does_raise(uncompiled, arm):
     setup = experiment(coins(0.1, 0.2), "fixed", runs=1, steps=1)
     cohort = Cohort(Plan(setup), setup.agents[0], range(1), 1)
-    cohort.setup.settings[0] = 100 if arm > 0 else arm
+    cohort.setup.settings[mind.ARGUMENTS + mind.CHOOSE * mind.MOST_ARGUMENTS] = arm
     with pytest.raises(IndexError):
         next(logs(cohort, 1))
 

@@ -1,5 +1,3 @@
-import math
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -27,7 +25,7 @@ CLICKS = {
 
 def exported_choices(replay):
     sheet = steps_sheet([("", replay, replay.plan.experiment.steps)])
-    return [choice for columns in sheet.chunks for choice in columns[-1]]
+    return [choice for columns in sheet.chunks for choice in columns[-2]]
 
 
 @pytest.mark.parametrize("timing", [{}, {"batch": 5}, {"delay": 4}])
@@ -58,12 +56,15 @@ def test_the_stepped_run_is_the_bulk_run_and_the_shown_scores_imply_the_shown_ch
             assert f"That {choices[step - 1]}s" in narration.verdict(shown, names)
             assert moment.tally.regret.sum() == pytest.approx(moment.entry["regret"])
             if shown.by_chance:
-                assert shown.scores.sum() == pytest.approx(1)
-                assert shown.arm == shown.scores.cumsum().searchsorted(
-                    0.5 if math.isnan(shown.coin) else shown.coin
-                )
-            elif not shown.coin < shown.epsilon:
+                assert shown.arm == shown.chances.cumsum().searchsorted(shown.coin)
+            elif shown.scores is not None and not shown.coin < shown.epsilon:
                 assert shown.scores[shown.arm] == shown.scores.max()
+            assert shown.chances.sum() == pytest.approx(1)
+            assert shown.chances[shown.arm] > 0
+            assert moment.working.sentence(moment.entry, step)
+            assert len(moment.working.row(moment.entry, step, "")) == len(
+                moment.working.headings("")
+            )
             assert names[shown.arm] in narration.why(shown, names, "")
             assert all(
                 np.isfinite(series.y).all() for series in knowledge_chart(shown, names, 0).series

@@ -1,36 +1,14 @@
 """What every agent declares."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
 from pydantic import Field
 
 from banditlab.agents import misfits
-from banditlab.agents.mind import Mind, update_estimate
-from banditlab.core.kernel import FloatArray
+from banditlab.agents.rule import Rule
 from banditlab.core.problem import Problem, Scale
 from banditlab.core.spec import LARGEST, Amount, Flag, Name, Number, Spec, Whole, param
-
-Move = Callable[[Mind, int], None]
-ESTIMATE = "Q"  # what most agents update
-
-
-@dataclass(frozen=True)
-class Rule:
-    """An agent as the engine runs it. The numbers are data, so changing one compiles nothing."""
-
-    choose: Move
-    learn: Move = update_estimate
-    settings: Sequence[float] = ()  # read as `mind.settings`
-    rows: Mapping[str, float] = field(
-        default_factory=dict
-    )  # own numbers for each arm, at the start
-    extras: Sequence[float] | FloatArray = ()  # other own numbers, at the start
-    spare_rows: int = 1
-    effort: float = 1  # the rough cost of a step, against a simple rule's
-    score: str = "Score"  # what the scores are called when a decision is explained
-    by_chance: bool = False  # whether they are probabilities
 
 
 class Estimation(NamedTuple):
@@ -80,8 +58,8 @@ class Agent(Spec):
     idea: ClassVar[str]  # one sentence
     citation: ClassVar[str]
     regret_rate: ClassVar[str]
-    averages: ClassVar[bool] = True  # whether Q is a sample average or takes a constant step
     uses_features: ClassVar[bool] = False
+    retired: ClassVar[tuple[str, ...]] = ()  # parameters with no effect, which saved files hold
 
     kind: str
     name: Name | None = None
@@ -98,6 +76,11 @@ class Agent(Spec):
 
     def rule(self, problem: Problem) -> Rule:
         raise NotImplementedError
+
+    def numbers(self, rule: Rule) -> dict[str, float]:
+        """All that its rule can name. A parameter that is left empty is 0."""
+        own = {key: value or 0 for key, value in self if isinstance(value, int | float | None)}
+        return {"step_size": 0} | own | dict(rule.numbers)
 
     def sentence(self) -> str:
         return self.idea
@@ -124,21 +107,17 @@ class Agent(Spec):
         """For `misfit`: the first of its settings that does not suit the scale."""
         return None
 
-    def updates(self, problem: Problem) -> str:
-        """What a reward changes, of all that it chooses by: `ESTIMATE`, or some words."""
-        return "nothing"
-
     def unused(self, problem: Problem) -> set[str]:
         """The parameters that have no effect, given the others and the problem."""
         sees_some = problem.contexts > 1 or (problem.features and self.uses_features)
-        return set() if sees_some else {"sees_context"}
+        return {*self.retired} if sees_some else {*self.retired, "sees_context"}
 
     def features(self, problem: Problem) -> int:
         """How many it is shown. With none, it gets the single feature 1."""
         return problem.features if self.uses_features and self.sees_context else 0
 
     def history(self, problem: Problem) -> int:
-        """How many entries of `mind.history` it keeps for each context."""
+        """How long a `history` its rule keeps for each context."""
         return 0
 
     def estimation(self) -> Estimation:
@@ -204,15 +183,12 @@ class Estimator(Ranker):
     )
 
     def judge(self, problem: Problem, scale: Scale) -> misfits.Misfit | None:
-        if self.updates(problem) != ESTIMATE or not misfits.is_far(self.initial, scale):
+        if not misfits.is_far(self.initial, scale) or not self.rule(problem).chooses_by_q:
             return None
         # A sample average forgets Q₁ at the first reward, so it matters only if that never comes.
         if not self.step_size and (self.tries_every_arm or self.initial > scale.level):
             return None
         return misfits.of_guess("initial", self.initial, scale, spreads_above=2)
-
-    def updates(self, problem: Problem) -> str:
-        return ESTIMATE
 
     def estimation(self) -> Estimation:
         return Estimation(self.initial, self.step_size or 0.0, self.ties == "first")

@@ -1,27 +1,35 @@
 """Decaying ε: ε-greedy whose ε falls with time, by default as min(1, c·k/t)."""
 
-import math
+from collections.abc import Callable
+from math import sqrt
 from typing import Literal
 
-from banditlab.agents.base import Estimator, Rule
-from banditlab.agents.choosing import explore, pick_greedy
-from banditlab.agents.mind import Mind
+from banditlab.agents.base import Estimator
+from banditlab.agents.choices import Choice, any_arm_or_else_highest
+from banditlab.agents.estimates import estimate
+from banditlab.agents.rule import Meaning, Rule
 from banditlab.core.problem import Problem
 from banditlab.core.spec import LARGEST, Number, param
 
+
+def inverse(t: int, k: int, c: float) -> Choice:
+    return any_arm_or_else_highest(epsilon=min(1.0, c * k / t))
+
+
+def inverse_root(t: int, c: float) -> Choice:
+    return any_arm_or_else_highest(epsilon=min(1.0, c / sqrt(t)))
+
+
+def geometric(t: int, c: float, decay: float) -> Choice:
+    return any_arm_or_else_highest(epsilon=min(1.0, c * decay ** float(t)))
+
+
 SCHEDULES = {"inverse": "c·k/t", "inverse-root": "c/√t", "geometric": "c·dᵗ"}
-
-
-def choose(mind: Mind, t: int) -> None:
-    c, schedule, decay = mind.settings[0], mind.settings[1], mind.settings[2]
-    if schedule == 0:
-        epsilon = c * mind.arms / t
-    elif schedule == 1:
-        epsilon = c / math.sqrt(t)
-    else:
-        epsilon = c * math.pow(decay, float(t))
-    pick_greedy(mind, t)
-    explore(mind, t, min(1.0, epsilon))
+CHOOSERS: dict[str, Callable[..., Choice]] = {
+    "inverse": inverse,
+    "inverse-root": inverse_root,
+    "geometric": geometric,
+}
 
 
 class DecayingEpsilon(Estimator):
@@ -56,6 +64,4 @@ class DecayingEpsilon(Estimator):
         return super().unused(problem) | (set() if self.schedule == "geometric" else {"decay"})
 
     def rule(self, problem: Problem) -> Rule:
-        return Rule(
-            choose, settings=[self.c, list(SCHEDULES).index(self.schedule), self.decay], score="Q"
-        )
+        return Rule(estimate, Meaning.ESTIMATE, choose=CHOOSERS[self.schedule])

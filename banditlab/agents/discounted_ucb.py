@@ -1,34 +1,34 @@
 """Discounted UCB: every arm's count fades by γ at each reward. The bonus is c·√(ln ΣN / N)."""
 
-import math
+from math import sqrt
 from typing import Literal
 
 from banditlab.agents import misfits
-from banditlab.agents.base import ESTIMATE, Ranker, Rule, fading
-from banditlab.agents.choosing import UNTRIED, pick_highest
-from banditlab.agents.mind import Mind, discount, own
+from banditlab.agents.base import Ranker, fading
+from banditlab.agents.choices import UNTRIED
+from banditlab.agents.estimates import FADED_ESTIMATE, Fading, fade, update_faded
+from banditlab.agents.memory import Me
+from banditlab.agents.rule import Meaning, Rule
 from banditlab.core import maths
 from banditlab.core.problem import Problem, Scale
 from banditlab.core.spec import LARGEST, Number, param
+from banditlab.core.views import kept
 
 
-def choose(mind: Mind, t: int) -> None:
-    c, n, all_n, log_n = mind.settings[0], own(mind, 0), own(mind, 1), mind.spare
-    for run in range(mind.runs):
-        log_n[run] = maths.log(max(all_n[run], 1.0))
-    for arm in range(mind.arms):
-        for run in range(mind.runs):
-            i = arm * mind.runs + run
-            bound = mind.q[i] + c * math.sqrt(log_n[run] / n[i])
-            mind.score[i] = bound if n[i] else UNTRIED
-    pick_highest(mind, t)
+class Fader(Me):
+    weight_of_all: float = kept(shown_as="ΣN")
+    log_of_all: float = kept()
 
 
-def learn(mind: Mind, t: int) -> None:
-    gamma, n, all_n = mind.settings[1], own(mind, 0), own(mind, 1)
-    discount(mind, n, gamma)
-    for run in range(mind.runs):
-        all_n[run] = gamma * all_n[run] + 1
+def score(arm: Fading, me: Fader, c: float) -> float:
+    bound = arm.q + c * sqrt(me.log_of_all / arm.weight)
+    return bound if arm.weight else UNTRIED
+
+
+def learn(arm: Fading, me: Fader, reward: float, gamma: float) -> None:
+    update_faded(arm, reward)
+    me.weight_of_all = gamma * me.weight_of_all + 1
+    me.log_of_all = maths.log(me.weight_of_all)
 
 
 class DiscountedUcb(Ranker):
@@ -36,7 +36,6 @@ class DiscountedUcb(Ranker):
     idea = "UCB whose memory fades, so that old evidence stops counting."
     citation = "Kocsis and Szepesvári (2006); Garivier and Moulines (2011)"
     regret_rate = "about √(changes·T) up to logarithms, with γ tuned to them"
-    averages = False
 
     kind: Literal["discounted-ucb"] = "discounted-ucb"
     gamma: Number = fading()
@@ -50,10 +49,7 @@ class DiscountedUcb(Ranker):
     def judge(self, problem: Problem, scale: Scale) -> misfits.Misfit | None:
         return misfits.of_lasting_width("c", self.c, scale)
 
-    def updates(self, problem: Problem) -> str:
-        return ESTIMATE
-
     def rule(self, problem: Problem) -> Rule:
         return Rule(
-            choose, learn, [self.c, self.gamma], {"faded N": 0}, [0], effort=3, score="Q + bonus"
+            score, Meaning.BOUND, forget=fade, learn=learn, updates=(FADED_ESTIMATE,), effort=3
         )

@@ -2,24 +2,22 @@
 
 from typing import Literal
 
-from banditlab.agents.base import Estimator, Rule
-from banditlab.agents.choosing import UNDECIDED, pick_any, pick_greedy, score_the_choice
-from banditlab.agents.mind import Mind
+from banditlab.agents.base import Estimator
+from banditlab.agents.choices import UNDECIDED, Choice, any_arm, highest_score, pull
+from banditlab.agents.estimates import estimate
+from banditlab.agents.explore_then_commit import Committing
+from banditlab.agents.rule import Meaning, Rule
 from banditlab.core.problem import Problem
 from banditlab.core.spec import Probability, param
 
 
-def choose(mind: Mind, t: int) -> None:
-    trial_steps, committed = mind.settings[0], mind.own
+def choose(me: Committing, t: int, leader: int, trial_steps: int) -> Choice:
     if t <= trial_steps:
-        pick_any(mind, t)
-        return
-    pick_greedy(mind, t)
-    for run in range(mind.runs):
-        if committed[run] == UNDECIDED:
-            committed[run] = mind.arm[run]
-        mind.arm[run] = int(committed[run])
-    score_the_choice(mind)
+        return any_arm()
+    if me.winner != UNDECIDED:
+        return pull(me.winner)
+    me.winner = leader
+    return highest_score()
 
 
 class EpsilonFirst(Estimator):
@@ -38,10 +36,5 @@ class EpsilonFirst(Estimator):
         return "any arm for ε·T steps, then the best"
 
     def rule(self, problem: Problem) -> Rule:
-        return Rule(
-            choose,
-            settings=[round(self.epsilon * problem.steps)],
-            extras=[UNDECIDED],
-            score="Chance",
-            by_chance=True,
-        )
+        numbers = {"trial_steps": round(self.epsilon * problem.steps)}
+        return Rule(estimate, Meaning.ESTIMATE, choose=choose, numbers=numbers)

@@ -2,17 +2,16 @@
 
 from typing import Literal
 
-from banditlab.agents.base import Estimator, Rule
-from banditlab.agents.choosing import explore, pick_greedy
-from banditlab.agents.mind import Mind
+from banditlab.agents.base import Estimator
+from banditlab.agents.choices import Choice, any_arm_or_else_highest
+from banditlab.agents.estimates import estimate
+from banditlab.agents.rule import Meaning, Rule
 from banditlab.core.problem import Problem
 from banditlab.core.spec import Probability, param
 
 
-def choose(mind: Mind, t: int) -> None:
-    epsilon = mind.settings[0]
-    pick_greedy(mind, t)
-    explore(mind, t, epsilon)
+def choose(epsilon: float) -> Choice:
+    return any_arm_or_else_highest(epsilon)
 
 
 class EpsilonGreedy(Estimator):
@@ -30,4 +29,4 @@ class EpsilonGreedy(Estimator):
         return "any arm with chance ε, else highest Q"
 
     def rule(self, problem: Problem) -> Rule:
-        return Rule(choose, settings=[self.epsilon], score="Q")
+        return Rule(estimate, Meaning.ESTIMATE, choose=choose)

@@ -5,27 +5,33 @@ Weights are kept as logarithms, so that they never overflow.
 
 from typing import Literal
 
-from banditlab.agents.base import Agent, Rule, needs_unit_rewards
-from banditlab.agents.choosing import pick_by_chance, softmax
-from banditlab.agents.mind import Mind, cells, pulled, update_estimate
+from banditlab.agents.base import Agent, needs_unit_rewards
+from banditlab.agents.estimates import update_estimate
+from banditlab.agents.memory import Arm
+from banditlab.agents.rule import Meaning, Rule, Way
+from banditlab.agents.updates import Update
 from banditlab.core.problem import Problem
 from banditlab.core.spec import Number, param
+from banditlab.core.views import kept
+
+UPDATE = Update("ln w", "{log_w}", "{old_log_w} + {gamma} × {reward} / ({k} × {chance})")
 
 
-def choose(mind: Mind, t: int) -> None:
-    gamma, log_weight = mind.settings[0], mind.own
-    softmax(mind, mind.score, log_weight, 1.0)
-    for i in range(cells(mind)):
-        mind.score[i] = (1 - gamma) * mind.score[i] + gamma / mind.arms
-    pick_by_chance(mind, t)
+class Weighted(Arm):
+    log_w: float = kept()
 
 
-def learn(mind: Mind, t: int) -> None:
-    gamma, log_weight = mind.settings[0], mind.own
-    update_estimate(mind, t)
-    for run in range(mind.runs):
-        i = pulled(mind, run)  # its score is still the chance that it was pulled with
-        log_weight[i] += gamma * mind.reward[run] / (mind.arms * mind.score[i])
+def preference(arm: Weighted) -> float:
+    return arm.log_w
+
+
+def share(p: float, k: int, gamma: float) -> float:
+    return (1 - gamma) * p + gamma / k
+
+
+def learn(arm: Weighted, k: int, reward: float, chance: float, gamma: float) -> None:
+    update_estimate(arm, reward)
+    arm.log_w += gamma * reward / (k * chance)
 
 
 class Exp3(Agent):
@@ -45,10 +51,14 @@ class Exp3(Agent):
     def objection(self, problem: Problem) -> str | None:
         return needs_unit_rewards(problem, "Gradient")
 
-    def updates(self, problem: Problem) -> str:
-        return "the arm's weight w"
-
     def rule(self, problem: Problem) -> Rule:
         return Rule(
-            choose, learn, [self.gamma], {"ln w": 0}, effort=3, score="Chance", by_chance=True
+            preference,
+            Meaning.PREFERENCE,
+            Way.SOFTMAX,
+            share=share,
+            learn=learn,
+            updates=(UPDATE,),
+            symbol="ln w",
+            effort=3,
         )

@@ -5,24 +5,16 @@ No arm gets more than half, so its closest rivals keep being tested.
 
 from typing import Literal
 
-from banditlab.agents.base import Rule, told
-from banditlab.agents.mind import Mind, cells, own
-from banditlab.agents.shares import Sharer, pick_by_shares, refresh_chances
+from banditlab.agents.base import told
+from banditlab.agents.posteriors import Sharer
+from banditlab.agents.rule import Rule
+from banditlab.agents.thompson import sampling
 from banditlab.core.problem import Problem
 
 
-def choose(mind: Mind, t: int) -> None:
-    share, stale = own(mind, 2), own(mind, 3)
-    refresh_chances(mind, t)
-    for run in range(mind.runs):
-        if stale[run] and mind.arms > 1:
-            total = 0.0
-            for i in range(run, cells(mind), mind.runs):
-                share[i] *= 1 - share[i]
-                total += share[i]
-            for i in range(run, cells(mind), mind.runs):
-                share[i] /= total
-    pick_by_shares(mind, t)
+def share(p: float, others: float) -> float:
+    """p·(1 − p). The shares are then scaled to add up to 1."""
+    return p * others
 
 
 class ExplorationSampling(Sharer):
@@ -41,4 +33,4 @@ class ExplorationSampling(Sharer):
         return f"share ∝ p·(1 − p), p = P(best){assumed}"
 
     def rule(self, problem: Problem) -> Rule:
-        return self.share_rule(problem, choose)
+        return self.by_shares(sampling(self, problem), share)

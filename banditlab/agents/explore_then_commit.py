@@ -3,34 +3,45 @@
 Where rewards come late, it keeps taking turns until m of each have arrived.
 """
 
-import math
+from collections.abc import Sequence
 from typing import Literal
 
-from banditlab.agents.base import Estimator, Rule
-from banditlab.agents.choosing import UNDECIDED, pick_greedy, score_the_choice
-from banditlab.agents.mind import Mind
+from banditlab.agents.base import (
+    Estimator,
+)
+from banditlab.agents.choices import (
+    UNDECIDED,
+    Choice,
+    highest_score,
+    pull,
+)
+from banditlab.agents.estimates import (
+    estimate,
+)
+from banditlab.agents.memory import Arm, Me
+from banditlab.agents.rule import Meaning, Rule
 from banditlab.core.problem import Problem
 from banditlab.core.spec import Whole, param
+from banditlab.core.views import kept
 
 
-def choose(mind: Mind, t: int) -> None:
-    m, committed = mind.settings[0], mind.own
-    pick_greedy(mind, t)
-    for run in range(mind.runs):
-        if committed[run] != UNDECIDED:
-            mind.arm[run] = int(committed[run])
-            continue
-        turn, fewest_pulls, explored = 0, math.inf, True
-        for arm in range(mind.arms):
-            i = arm * mind.runs + run
-            explored &= mind.n[i] >= m
-            if mind.n[i] + mind.waiting[i] < fewest_pulls:
-                turn, fewest_pulls = arm, mind.n[i] + mind.waiting[i]
-        if explored:
-            committed[run] = mind.arm[run]
-        else:
-            mind.arm[run] = turn
-    score_the_choice(mind)
+class Committing(Me):
+    winner: float = kept(UNDECIDED)
+
+
+def choose(arms: Sequence[Arm], me: Committing, k: int, leader: int, m: int) -> Choice:
+    if me.winner != UNDECIDED:
+        return pull(me.winner)
+    turn = 0
+    explored = True
+    for a in range(k):
+        explored &= arms[a].n >= m
+        if arms[a].n + arms[a].waiting < arms[turn].n + arms[turn].waiting:
+            turn = a
+    if not explored:
+        return pull(turn)
+    me.winner = leader
+    return highest_score()
 
 
 class ExploreThenCommit(Estimator):
@@ -49,4 +60,4 @@ class ExploreThenCommit(Estimator):
         return "each arm m times, then the best"
 
     def rule(self, problem: Problem) -> Rule:
-        return Rule(choose, settings=[self.m], extras=[UNDECIDED], score="Chance", by_chance=True)
+        return Rule(estimate, Meaning.ESTIMATE, choose=choose)

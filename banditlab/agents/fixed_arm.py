@@ -2,17 +2,15 @@
 
 from typing import Literal
 
-from banditlab.agents.base import Agent, Rule
-from banditlab.agents.choosing import score_the_choice
-from banditlab.agents.mind import Mind
+from banditlab.agents.base import Agent
+from banditlab.agents.choices import Choice, pull
+from banditlab.agents.rule import Rule
 from banditlab.core.problem import MAX_ARMS, Problem
 from banditlab.core.spec import Whole, param
 
 
-def choose(mind: Mind, t: int) -> None:
-    for run in range(mind.runs):
-        mind.arm[run] = int(mind.settings[0])
-    score_the_choice(mind)
+def choose(arm: int) -> Choice:
+    return pull(arm - 1)
 
 
 class FixedArm(Agent):
@@ -33,4 +31,4 @@ class FixedArm(Agent):
         return None
 
     def rule(self, problem: Problem) -> Rule:
-        return Rule(choose, settings=[self.arm - 1], score="Chance", by_chance=True)
+        return Rule(choose=choose, updates=())

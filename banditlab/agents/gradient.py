@@ -7,35 +7,47 @@ A reward that comes late is learnt with the π of the time when it arrives.
 from typing import Literal
 
 from banditlab.agents import misfits
-from banditlab.agents.base import Agent, Rule
-from banditlab.agents.choosing import pick_by_chance, softmax
-from banditlab.agents.mind import Mind, cells, own, update_estimate
-from banditlab.core.kernel import after
+from banditlab.agents.base import Agent
+from banditlab.agents.estimates import update_estimate
+from banditlab.agents.memory import Arm, Me
+from banditlab.agents.rule import Meaning, Rule, Way
+from banditlab.agents.updates import Update
 from banditlab.core.problem import Problem, Scale
 from banditlab.core.spec import Flag, Number, param
+from banditlab.core.views import kept
+
+UPDATE = Update(
+    "H",
+    "{h}",
+    "{old_h} + {step_size} × ({reward} − {new_mean_reward}) × (1 − {old_pi})",
+    aside="Every other arm's H moves the opposite way, in proportion to its chance.",
+)
 
 
-def choose(mind: Mind, t: int) -> None:
-    chance = own(mind, 1)
-    for i in range(cells(mind)):
-        mind.score[i] = chance[i]
-    pick_by_chance(mind, t)
+class Preferred(Arm):
+    h: float = kept()  # the preference H
 
 
-def learn(mind: Mind, t: int) -> None:
-    alpha, has_baseline = mind.settings[0], mind.settings[1]
-    preference, chance, runs = own(mind, 0), own(mind, 1), mind.runs
-    baseline, rewards, push = own(mind, 2), after(own(mind, 2), runs), mind.spare
-    update_estimate(mind, t)
-    for run in range(runs):
-        rewards[run] += 1
-        baseline[run] += has_baseline * (mind.reward[run] - baseline[run]) / rewards[run]
-        push[run] = alpha * (mind.reward[run] - baseline[run])
-    for arm in range(mind.arms):
-        for run in range(runs):
-            i = arm * runs + run
-            preference[i] += push[run] * ((mind.arm[run] == arm) - chance[i])
-    softmax(mind, chance, preference, 1.0)
+class Climber(Me):
+    rewards: float = kept()
+    mean_reward: float = kept(shown_as="baseline")  # stays 0 with no baseline
+
+
+def preference(arm: Preferred) -> float:
+    return arm.h
+
+
+def learn(arm: Arm, me: Climber, reward: float, baseline: bool) -> None:
+    update_estimate(arm, reward)
+    me.rewards += 1
+    if baseline:
+        me.mean_reward += (reward - me.mean_reward) / me.rewards
+
+
+def climb(
+    arm: Preferred, me: Climber, pulled: bool, reward: float, pi: float, step_size: float
+) -> None:
+    arm.h += step_size * (reward - me.mean_reward) * (pulled - pi)
 
 
 class Gradient(Agent):
@@ -68,12 +80,14 @@ class Gradient(Agent):
             return misfits.Misfit("baseline", complaint, True)
         return misfits.of_pace("step_size", self.step_size, 0.2 / scale.spread, scale, hastens=True)
 
-    def updates(self, problem: Problem) -> str:
-        return "the preferences H"
-
     def rule(self, problem: Problem) -> Rule:
-        rows = {"H": 0, "_π": 1 / problem.arms}
-        settings = [self.step_size, self.baseline]
         return Rule(
-            choose, learn, settings, rows, extras=[0, 0], effort=3, score="Chance", by_chance=True
+            preference,
+            Meaning.PREFERENCE,
+            Way.SOFTMAX,
+            learn=learn,
+            adjust=climb,
+            updates=(UPDATE,),
+            symbol="H",
+            effort=3,
         )

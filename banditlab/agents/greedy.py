@@ -2,8 +2,9 @@
 
 from typing import Literal
 
-from banditlab.agents.base import Estimator, Rule
-from banditlab.agents.choosing import pick_greedy
+from banditlab.agents.base import Estimator
+from banditlab.agents.estimates import estimate
+from banditlab.agents.rule import Meaning, Rule
 from banditlab.core.problem import Problem
 
 
@@ -23,4 +24,4 @@ class Greedy(Estimator):
         return optimist if self.initial > 0 and self.step_size else self.idea
 
     def rule(self, problem: Problem) -> Rule:
-        return Rule(pick_greedy, score="Q")
+        return Rule(estimate, Meaning.ESTIMATE)

@@ -4,41 +4,39 @@ KL is the divergence between coins. It is convex in y = −ln(1 − q), so Newto
 above the answer, comes straight down to it.
 """
 
-import math
+from math import log, sqrt
 from typing import Literal
 
-from banditlab.agents.base import Estimator, Rule, needs_unit_rewards
-from banditlab.agents.choosing import UNTRIED, pick_highest
-from banditlab.agents.mind import Mind, cells
+from banditlab.agents.base import Estimator, needs_unit_rewards
+from banditlab.agents.choices import UNTRIED
+from banditlab.agents.memory import Arm
+from banditlab.agents.rule import Meaning, Rule
 from banditlab.core import maths
-from banditlab.core.kernel import after
+from banditlab.core.kernel import kernel
 from banditlab.core.problem import Problem
 
-NEWTON_STEPS = 4
 EDGE = 1e-12  # keeps logarithms finite at Q = 0 and Q = 1
 
 
-def choose(mind: Mind, t: int) -> None:
-    count, log_t = cells(mind), math.log(max(t, 2))
-    y, p, limit = mind.score, mind.spare, after(mind.spare, count)
-    for i in range(count):
-        p[i] = mean = min(max(mind.q[i], EDGE), 1 - EDGE)
-        budget = log_t / max(mind.n[i], 1.0)
-        limit[i] = budget - mean * maths.log(mean) - (1 - mean) * maths.log(1 - mean)
-        # Each of three lower bounds on KL gives a q that is too high. Start from the nearest.
-        rise = min(
-            budget + math.sqrt(budget * (budget + 2 * mean)), math.sqrt(2 * budget * (1 - mean))
-        )
-        y[i] = min(limit[i] / (1 - mean), -maths.log(max(1 - mean - rise, 1e-300)))
-    for _ in range(NEWTON_STEPS):
-        for i in range(count):
-            q = 1 - maths.exp(-y[i])
-            excess = (1 - p[i]) * y[i] - p[i] * maths.log(q) - limit[i]
-            y[i] -= max(0.0, excess) * q / (q - p[i])
-    for i in range(count):
-        bound = 1 - maths.exp(-y[i])
-        mind.score[i] = bound if mind.n[i] else UNTRIED
-    pick_highest(mind, t)
+def score(arm: Arm, t: int) -> float:
+    p = min(max(arm.q, EDGE), 1 - EDGE)
+    budget = log(max(t, 2)) / max(arm.n, 1.0)
+    limit = budget - p * maths.log(p) - (1 - p) * maths.log(1 - p)
+    # Each of three lower bounds on KL gives a q that is too high. Start from the nearest.
+    rise = min(budget + sqrt(budget * (budget + 2 * p)), sqrt(2 * budget * (1 - p)))
+    y = min(limit / (1 - p), -maths.log(max(1 - p - rise, 1e-300)))
+    y = newton(newton(y, p, limit), p, limit)
+    y = newton(newton(y, p, limit), p, limit)
+    bound = 1 - maths.exp(-y)
+    return bound if arm.n else UNTRIED
+
+
+@kernel
+def newton(y: float, p: float, limit: float) -> float:
+    """One step towards the y = −ln(1 − q) at which KL(p, q) uses up the budget."""
+    q = 1 - maths.exp(-y)
+    excess = (1 - p) * y - p * maths.log(q) - limit
+    return y - max(0.0, excess) * q / (q - p)
 
 
 class KlUcb(Estimator):
@@ -57,4 +55,4 @@ class KlUcb(Estimator):
         return needs_unit_rewards(problem, "UCB")
 
     def rule(self, problem: Problem) -> Rule:
-        return Rule(choose, spare_rows=2, effort=20, score="Q + bonus")
+        return Rule(score, Meaning.BOUND, effort=20)

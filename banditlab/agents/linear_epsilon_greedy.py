@@ -2,19 +2,12 @@
 
 from typing import Literal
 
-from banditlab.agents.base import Rule
-from banditlab.agents.choosing import explore, pick_greedy
-from banditlab.agents.mind import Mind
-from banditlab.agents.ridge import Linear, predict
+from banditlab.agents.epsilon_greedy import choose
+from banditlab.agents.estimates import estimate
+from banditlab.agents.ridge import Linear
+from banditlab.agents.rule import Meaning, Rule
 from banditlab.core.problem import Problem
 from banditlab.core.spec import Probability, param
-
-
-def choose(mind: Mind, t: int) -> None:
-    epsilon = mind.settings[0]
-    predict(mind)
-    pick_greedy(mind, t)
-    explore(mind, t, epsilon)
 
 
 class LinearEpsilonGreedy(Linear):
@@ -32,4 +25,4 @@ class LinearEpsilonGreedy(Linear):
         return "any arm with chance ε, else highest θ·x"
 
     def rule(self, problem: Problem) -> Rule:
-        return self.ridge_rule(problem, choose, [self.epsilon], "Q")
+        return self.on_the_model(problem, Rule(estimate, Meaning.ESTIMATE, choose=choose))

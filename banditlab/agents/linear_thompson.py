@@ -6,24 +6,16 @@ Only θ·x matters, so that is what is drawn: it is N(θ̂·x, σ²·xᵀA⁻¹x
 from typing import Literal
 
 from banditlab.agents import misfits
-from banditlab.agents.base import Rule, assumed_noise, noise, told
-from banditlab.agents.choosing import pick_highest
-from banditlab.agents.mind import Mind, cells, draw_for_arms
-from banditlab.agents.ridge import Linear, predict, uncertainty
-from banditlab.core import luck
+from banditlab.agents.base import assumed_noise, noise, told
+from banditlab.agents.choices import NormalDraw
+from banditlab.agents.ridge import Linear, Predicted
+from banditlab.agents.rule import Meaning, Rule
 from banditlab.core.problem import Problem, Scale
 from banditlab.core.spec import Number
 
 
-def choose(mind: Mind, t: int) -> None:
-    sigma, width = mind.settings[0], mind.spare
-    predict(mind)
-    uncertainty(mind, width)
-    draw_for_arms(mind, t, 0)
-    luck.fill_normals(mind.score, mind.bits, cells(mind))
-    for i in range(cells(mind)):
-        mind.score[i] = mind.q[i] + sigma * width[i] * mind.score[i]
-    pick_highest(mind, t)
+def score(arm: Predicted, sigma: float) -> NormalDraw:
+    return NormalDraw(arm.q, sigma * arm.width)
 
 
 class LinearThompson(Linear):
@@ -46,4 +38,5 @@ class LinearThompson(Linear):
         return width or misfits.of_ridge(self.ridge, noise(self.sigma, problem), scale)
 
     def rule(self, problem: Problem) -> Rule:
-        return self.ridge_rule(problem, choose, [noise(self.sigma, problem)], "Draw")
+        numbers = {"sigma": noise(self.sigma, problem)}
+        return self.on_the_model(problem, Rule(score, Meaning.DRAW, numbers=numbers))

@@ -3,21 +3,14 @@
 from typing import Literal
 
 from banditlab.agents import misfits
-from banditlab.agents.base import Rule
-from banditlab.agents.choosing import pick_highest
-from banditlab.agents.mind import Mind, cells
-from banditlab.agents.ridge import Linear, predict, uncertainty
+from banditlab.agents.ridge import Linear, Predicted
+from banditlab.agents.rule import Meaning, Rule
 from banditlab.core.problem import Problem, Scale
 from banditlab.core.spec import LARGEST, Number, param
 
 
-def choose(mind: Mind, t: int) -> None:
-    alpha, width = mind.settings[0], mind.spare
-    predict(mind)
-    uncertainty(mind, width)
-    for i in range(cells(mind)):
-        mind.score[i] = mind.q[i] + alpha * width[i]
-    pick_highest(mind, t)
+def score(arm: Predicted, alpha: float) -> float:
+    return arm.q + alpha * arm.width
 
 
 class LinUcb(Linear):
@@ -39,4 +32,4 @@ class LinUcb(Linear):
         return width or misfits.of_ridge(self.ridge, self.alpha, scale)
 
     def rule(self, problem: Problem) -> Rule:
-        return self.ridge_rule(problem, choose, [self.alpha], "Q + bonus")
+        return self.on_the_model(problem, Rule(score, Meaning.BOUND))

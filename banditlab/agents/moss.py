@@ -1,31 +1,30 @@
 """MOSS: the highest Q + c·√(max(0, ln(T/(k·N))) / N). Past its fair share, an arm gets no bonus."""
 
-import math
+from math import log, sqrt
 from typing import Literal
 
 from banditlab.agents import misfits
-from banditlab.agents.base import Estimator, Rule
-from banditlab.agents.choosing import UNTRIED, pick_highest
-from banditlab.agents.mind import Mind, cells, pulled, update_estimate
+from banditlab.agents.base import Estimator
+from banditlab.agents.choices import UNTRIED
+from banditlab.agents.estimates import update_estimate
+from banditlab.agents.memory import Arm
+from banditlab.agents.rule import Meaning, Rule
 from banditlab.core.problem import Problem, Scale
 from banditlab.core.spec import LARGEST, Number, param
+from banditlab.core.views import kept
 
 
-def choose(mind: Mind, t: int) -> None:
-    bonus = mind.own
-    for i in range(cells(mind)):
-        mind.score[i] = mind.q[i] + bonus[i]
-    pick_highest(mind, t)
+class WithBonus(Arm):
+    bonus: float = kept(UNTRIED)
 
 
-def learn(mind: Mind, t: int) -> None:
-    c, fair_share, bonus = mind.settings[0], mind.settings[1], mind.own
-    update_estimate(mind, t)
-    for run in range(mind.runs):
-        n = mind.n[pulled(mind, run)]
-        bonus[pulled(mind, run)] = (
-            c * math.sqrt(math.log(fair_share / n) / n) if n < fair_share else 0.0
-        )
+def score(arm: WithBonus) -> float:
+    return arm.q + arm.bonus
+
+
+def learn(arm: WithBonus, reward: float, step_size: float, c: float, fair_share: float) -> None:
+    update_estimate(arm, reward, step_size)
+    arm.bonus = c * sqrt(log(fair_share / arm.n) / arm.n) if arm.n < fair_share else 0.0
 
 
 class Moss(Estimator):
@@ -52,5 +51,5 @@ class Moss(Estimator):
         return misfits.of_width("c", self.c, scale) or super().judge(problem, scale)
 
     def rule(self, problem: Problem) -> Rule:
-        settings = [self.c, problem.steps / problem.arms]
-        return Rule(choose, learn, settings, rows={"_bonus": UNTRIED}, score="Q + bonus")
+        numbers = {"fair_share": problem.steps / problem.arms}
+        return Rule(score, Meaning.BOUND, learn=learn, numbers=numbers)

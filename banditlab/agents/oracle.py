@@ -2,16 +2,14 @@
 
 from typing import Literal
 
-from banditlab.agents.base import Ranker, Rule
-from banditlab.agents.choosing import pick_highest
-from banditlab.agents.mind import Mind, cells
+from banditlab.agents.base import Ranker
+from banditlab.agents.memory import Truth
+from banditlab.agents.rule import Meaning, Rule
 from banditlab.core.problem import Problem
 
 
-def choose(mind: Mind, t: int) -> None:
-    for i in range(cells(mind)):
-        mind.score[i] = mind.truth[i]
-    pick_highest(mind, t)
+def score(truth: Truth) -> float:
+    return truth.mean
 
 
 class Oracle(Ranker):
@@ -34,4 +32,4 @@ class Oracle(Ranker):
         return 0  # they reach it through the true means
 
     def rule(self, problem: Problem) -> Rule:
-        return Rule(choose, score="True mean")
+        return Rule(score, Meaning.TRUE_MEAN, updates=())

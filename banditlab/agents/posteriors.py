@@ -1,96 +1,19 @@
-"""Posteriors over each arm's mean, for Thompson sampling and its relatives.
+"""The settings of agents that keep a posterior: its family and its prior."""
 
-Where every reward is 0 or 1 the posterior is Beta(1 + wins, 1 + losses), otherwise N(Q, σ²/N).
-Own rows 0 and 1 hold its parameters: Beta's a and b, or the Gaussian's centre and sd.
-"""
-
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Literal
 
 from banditlab.agents import misfits
-from banditlab.agents.base import ESTIMATE, Move, Ranker, Rule, assumed_noise, noise, told
-from banditlab.agents.choosing import UNTRIED, pick_highest
-from banditlab.agents.mind import Mind, cells, draw_for_arms, own, pulled, update_estimate
-from banditlab.core import luck
-from banditlab.core.kernel import Pointer, kernel, rare_kernel
+from banditlab.agents.base import (
+    Ranker,
+    assumed_noise,
+    noise,
+    told,
+)
+from banditlab.agents.rule import Meaning, Rule, Way
 from banditlab.core.problem import Problem, Scale
-from banditlab.core.spec import LARGEST, Amount, Number, param
-
-# Places in `mind.settings`. A rule's other settings follow from `MORE` on.
-IS_BETA, PRIOR_WINS, PRIOR_LOSSES, SIGMA, PRIOR_MEAN, PRIOR_N, MORE = range(7)
-
-
-@kernel
-def set_posterior(mind: Mind, i: int, n: float, wins: float) -> None:
-    """After n rewards. A Gaussian prior counts as σ²/sd₀² earlier rewards at its mean."""
-    first, second, prior = own(mind, 0), own(mind, 1), mind.settings
-    if prior[IS_BETA]:
-        first[i] = prior[PRIOR_WINS] + wins
-        second[i] = prior[PRIOR_LOSSES] + (n - wins)
-    elif n + prior[PRIOR_N] > 0:
-        share = 1 / (n + prior[PRIOR_N])
-        first[i] = mind.q[i] + prior[PRIOR_N] * share * (prior[PRIOR_MEAN] - mind.q[i])
-        second[i] = prior[SIGMA] * math.sqrt(share)
-
-
-@kernel
-def update_posterior(mind: Mind, t: int) -> None:
-    update_estimate(mind, t)
-    for run in range(mind.runs):
-        i = pulled(mind, run)
-        set_posterior(mind, i, mind.n[i], mind.total[i])
-
-
-@kernel
-def score_by_gaussian_draws(mind: Mind, t: int) -> None:
-    centre, sd = own(mind, 0), own(mind, 1)
-    draw_for_arms(mind, t, 0)
-    luck.fill_normals(mind.score, mind.bits, cells(mind))
-    for i in range(cells(mind)):
-        mind.score[i] = centre[i] + sd[i] * mind.score[i]
-
-
-@kernel
-def score_by_beta_draws(mind: Mind, t: int) -> None:
-    """With X ~ Gamma(a) and Y ~ Gamma(b), X/(X + Y) ~ Beta(a, b)."""
-    a, b, x, y = own(mind, 0), own(mind, 1), mind.score, mind.spare
-    draw_for_arms(mind, t, 0)
-    if mind.settings[PRIOR_WINS] < 1 or mind.settings[PRIOR_LOSSES] < 1:
-        for i in range(cells(mind)):
-            mind.score[i] = luck.beta(mind.bits[i], a[i], b[i])
-        return
-    luck.fill_gammas(x, mind.bits, a, cells(mind))
-    draw_for_arms(mind, t, 1)
-    luck.fill_gammas(y, mind.bits, b, cells(mind))
-    for i in range(cells(mind)):
-        mind.score[i] = x[i] / (x[i] + y[i])
-
-
-def choose_gaussian(mind: Mind, t: int) -> None:
-    score_by_gaussian_draws(mind, t)
-    pick_highest(mind, t)
-
-
-def choose_beta(mind: Mind, t: int) -> None:
-    score_by_beta_draws(mind, t)
-    pick_highest(mind, t)
-
-
-@rare_kernel
-def count_wins(mind: Mind, t: int, draws: int, wins: Pointer[float]) -> None:
-    """How often each arm has the highest of many draws: its chance of being best, times `draws`."""
-    for i in range(cells(mind)):
-        wins[i] = 0.0
-    for when in range(t * draws, (t + 1) * draws):
-        if mind.settings[IS_BETA]:
-            score_by_beta_draws(mind, when)
-        else:
-            score_by_gaussian_draws(mind, when)
-        pick_highest(mind, when)
-        for run in range(mind.runs):
-            wins[pulled(mind, run)] += 1
+from banditlab.core.spec import LARGEST, Amount, Number, Whole, param
 
 
 class Bayesian(Ranker):
@@ -141,9 +64,6 @@ class Bayesian(Ranker):
             return misfits.of_pace("prior_sd", self.prior_sd, scale.gaps, scale, hastens=False)
         return misfits.of_width("sigma", self.sigma, scale) or super().judge(problem, scale)
 
-    def updates(self, problem: Problem) -> str:
-        return "the wins and losses" if self.uses_beta(problem) else ESTIMATE
-
     def objection(self, problem: Problem) -> str | None:
         if self.uses_beta(problem) and not problem.binary:
             return "A Beta posterior needs rewards of 0 or 1. A Gaussian posterior works here."
@@ -155,32 +75,54 @@ class Bayesian(Ranker):
         flat = {"prior_mean"} if self.prior_sd is None else set()
         return super().unused(problem) | {"prior_wins", "prior_losses"} | flat
 
-    def posterior_rule(
-        self,
-        problem: Problem,
-        learn: Move,
-        more: Sequence[float] = (),
-        rows: Mapping[str, float] = {},
-        **others: Any,
-    ) -> Rule:
-        """Thompson sampling's rule, with `more` settings and rows after the posterior's."""
-        beta, sigma = self.uses_beta(problem), noise(self.sigma, problem)
-        prior_n = (sigma / self.prior_sd) ** 2 if self.prior_sd else 0.0
-        if beta:
-            first = {"a": self.prior_wins, "b": self.prior_losses}
-        else:
-            first = {
-                "centre": self.prior_mean if self.prior_sd else UNTRIED,
-                "sd": self.prior_sd or 0,
-            }
-        priors = [beta, self.prior_wins, self.prior_losses, sigma, self.prior_mean, prior_n]
-        choose = choose_beta if beta else choose_gaussian
-        rule = Rule(
-            choose,
-            learn,
-            [*priors, *more],
-            {**first, **rows},
-            effort=10 if beta else 2,
-            score="Draw",
+    def from_the_prior(self, problem: Problem, rule: Rule) -> Rule:
+        """A rule that starts from the prior. A Gaussian one counts as σ²/sd₀² earlier rewards."""
+        if self.uses_beta(problem):
+            return replace(rule, start={"a": self.prior_wins, "b": self.prior_losses}, effort=10)
+        sigma = noise(self.sigma, problem)
+        numbers = {"sigma": sigma, "prior_n": (sigma / self.prior_sd) ** 2 if self.prior_sd else 0}
+        start = {"centre": self.prior_mean, "sd": self.prior_sd} if self.prior_sd else {}
+        return replace(rule, numbers=numbers, start=start, effort=2)
+
+
+class Sharer(Bayesian):
+    """An agent that can give each arm a share, by its chance of being best."""
+
+    retired = ("draws",)
+
+    floor: Number = param(
+        0.0,
+        label="floor",
+        help="The smallest share that any arm gets (clipping). 0 turns it off.",
+        ge=0,
+        le=0.5,
+        slider=(0, 0.5),
+        rare=True,
+    )
+    draws: Whole = param(
+        200,
+        label="draws",
+        help="Has no effect, since the chance of being best is found by integration.",
+        ge=10,
+        le=10_000,
+        rare=True,
+    )
+
+    def objection(self, problem: Problem) -> str | None:
+        if self.floor * problem.arms > 1 + 1e-9:
+            most = f"{1 / problem.arms:.3g}"
+            return (
+                f"{problem.arms} arms cannot each get {self.floor:g}. A floor up to {most} works."
+            )
+        return super().objection(problem)
+
+    def by_shares(self, rule: Rule, share: Callable[..., float] | None = None) -> Rule:
+        """A rule that draws from posteriors, turned into one that integrates over them."""
+        return replace(
+            rule,
+            meaning=Meaning.CHANCE_OF_BEST,
+            way=Way.SHARES,
+            share=share,
+            floor=self.floor,
+            effort=400,
         )
-        return replace(rule, **others)

@@ -4,19 +4,16 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from banditlab.agents.base import Estimator, Rule
-from banditlab.agents.choosing import score_the_choice
-from banditlab.agents.mind import Mind
-from banditlab.core.kernel import after
+from banditlab.agents.base import Estimator
+from banditlab.agents.choices import Choice, pull
+from banditlab.agents.rule import Rule
 from banditlab.core.problem import MAX_ARMS, Problem, Scale
 from banditlab.core.spec import Whole, param
+from banditlab.core.views import Vector
 
 
-def choose(mind: Mind, t: int) -> None:
-    length, script = int(mind.settings[0]), after(mind.settings, 1)
-    for run in range(mind.runs):
-        mind.arm[run] = int(script[(t - 1) % length]) - 1
-    score_the_choice(mind)
+def choose(t: int, table: Vector, length: int) -> Choice:
+    return pull(table[(t - 1) % length] - 1)
 
 
 class Scripted(Estimator):
@@ -46,4 +43,4 @@ class Scripted(Estimator):
         """No setting changes its pulls."""
 
     def rule(self, problem: Problem) -> Rule:
-        return Rule(choose, settings=[len(self.pulls), *self.pulls], score="Chance", by_chance=True)
+        return Rule(choose=choose, numbers={"length": len(self.pulls)}, table=self.pulls)

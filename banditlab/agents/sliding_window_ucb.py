@@ -1,45 +1,65 @@
 """Sliding-window UCB: UCB on the last W rewards only, with ln min(t, W) in its bonus."""
 
-import math
+from collections.abc import Sequence
+from math import log, sqrt
 from typing import Literal
 
 from banditlab.agents import misfits
-from banditlab.agents.base import ESTIMATE, Ranker, Rule
-from banditlab.agents.choosing import UNTRIED, pick_highest
-from banditlab.agents.mind import Mind, cells, count_reward, own, pulled
+from banditlab.agents.base import (
+    Ranker,
+)
+from banditlab.agents.choices import (
+    UNTRIED,
+)
+from banditlab.agents.estimates import (
+    count,
+)
+from banditlab.agents.memory import Arm, Me
+from banditlab.agents.rule import Meaning, Rule
+from banditlab.agents.updates import Update
 from banditlab.core.kernel import kernel
 from banditlab.core.problem import Problem, Scale
 from banditlab.core.spec import LARGEST, Number, Whole, param
+from banditlab.core.views import Vector, kept
+
+UPDATE = Update("Q", "{q}", "{new_recent_total} / {new_recent_n}", counts=("recent_n",))
 
 
-def choose(mind: Mind, t: int) -> None:
-    c, window, n = mind.settings[0], mind.settings[1], own(mind, 0)
-    log_t = math.log(min(t, window))
-    for i in range(cells(mind)):
-        bound = mind.q[i] + c * math.sqrt(log_t / n[i])
-        mind.score[i] = bound if n[i] else UNTRIED
-    pick_highest(mind, t)
+class Recent(Arm):
+    recent_n: float = kept(shown_as="N in window")
+    recent_total: float = kept()
+
+
+class Watcher(Me):
+    seen: float = kept()  # rewards so far
+
+
+def score(arm: Recent, t: int, c: float, window: int) -> float:
+    bound = arm.q + c * sqrt(log(min(t, window)) / arm.recent_n)
+    return bound if arm.recent_n else UNTRIED
+
+
+def learn(
+    arms: Sequence[Recent], me: Watcher, choice: int, reward: float, history: Vector, window: int
+) -> None:
+    """The history has the last W choices, then their rewards. The newest replaces the oldest."""
+    oldest = int(me.seen) % window
+    if me.seen >= window:
+        tally(arms[int(history[oldest])], -1.0, history[window + oldest])
+    count(arms[choice], reward)
+    tally(arms[choice], 1.0, reward)
+    history[oldest] = choice
+    history[window + oldest] = reward
+    me.seen += 1
 
 
 @kernel
-def _tally(mind: Mind, i: int, count: float, reward: float) -> None:
-    n, total = own(mind, 0), own(mind, 1)
-    n[i] += count
-    total[i] = total[i] + count * reward if n[i] else 0.0
-    if n[i]:
-        mind.q[i] = total[i] / n[i]
-
-
-def learn(mind: Mind, t: int) -> None:
-    window, seen, runs = int(mind.settings[1]), own(mind, 2), mind.runs
-    count_reward(mind)
-    for run in range(runs):
-        slot = 2 * (mind.context[run] * window + int(seen[run]) % window) * runs + run
-        if seen[run] >= window:
-            _tally(mind, int(mind.history[slot]), -1.0, mind.history[slot + runs])
-        _tally(mind, pulled(mind, run), 1.0, mind.reward[run])
-        mind.history[slot], mind.history[slot + runs] = pulled(mind, run), mind.reward[run]
-        seen[run] += 1
+def tally(arm: Recent, sign: float, reward: float) -> None:
+    """Put a reward into the window, or take it out."""
+    arm.recent_n += sign
+    arm.recent_total = arm.recent_total + sign * reward if arm.recent_n else 0.0
+    if arm.recent_n:
+        arm.q = arm.recent_total / arm.recent_n
 
 
 class SlidingWindowUcb(Ranker):
@@ -47,7 +67,6 @@ class SlidingWindowUcb(Ranker):
     idea = "UCB that remembers only the latest rewards."
     citation = "Garivier and Moulines (2011)"
     regret_rate = "about √(changes·T) up to logarithms, with W tuned to them"
-    averages = False
 
     kind: Literal["sliding-window-ucb"] = "sliding-window-ucb"
     window: Whole = param(
@@ -76,9 +95,6 @@ class SlidingWindowUcb(Ranker):
     def judge(self, problem: Problem, scale: Scale) -> misfits.Misfit | None:
         return misfits.of_lasting_width("c", self.c, scale)
 
-    def updates(self, problem: Problem) -> str:
-        return ESTIMATE
-
     def rule(self, problem: Problem) -> Rule:
-        window, rows = min(self.window, problem.steps), {"N in window": 0, "_total": 0}
-        return Rule(choose, learn, [self.c, window], rows, [0], effort=3, score="Q + bonus")
+        numbers = {"window": min(self.window, problem.steps)}
+        return Rule(score, Meaning.BOUND, learn=learn, numbers=numbers, updates=(UPDATE,), effort=3)

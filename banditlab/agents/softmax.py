@@ -3,17 +3,15 @@
 from typing import Literal
 
 from banditlab.agents import misfits
-from banditlab.agents.base import Estimator, Rule
-from banditlab.agents.choosing import pick_by_chance, softmax
-from banditlab.agents.mind import Mind
+from banditlab.agents.base import Estimator
+from banditlab.agents.memory import Arm
+from banditlab.agents.rule import Meaning, Rule, Way
 from banditlab.core.problem import Problem, Scale
 from banditlab.core.spec import LARGEST, Number, param
 
 
-def choose(mind: Mind, t: int) -> None:
-    temperature = mind.settings[0]
-    softmax(mind, mind.score, mind.q, 1 / temperature)
-    pick_by_chance(mind, t)
+def preference(arm: Arm, temperature: float) -> float:
+    return arm.q * (1 / temperature)
 
 
 class Softmax(Estimator):
@@ -44,4 +42,4 @@ class Softmax(Estimator):
         return pace or super().judge(problem, scale)
 
     def rule(self, problem: Problem) -> Rule:
-        return Rule(choose, settings=[self.temperature], effort=3, score="Chance", by_chance=True)
+        return Rule(preference, Meaning.PREFERENCE, Way.SOFTMAX, symbol="Q/τ", effort=3)

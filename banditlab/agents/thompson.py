@@ -3,18 +3,88 @@
 That pulls each arm with its chance of being best. A floor needs those chances as numbers.
 """
 
+from math import sqrt
 from typing import Literal
 
-from banditlab.agents.base import Estimator, Rule
-from banditlab.agents.mind import Mind
-from banditlab.agents.posteriors import update_posterior
-from banditlab.agents.shares import Sharer, pick_by_shares, refresh_chances
+from banditlab.agents.base import Estimator
+from banditlab.agents.choices import UNTRIED, BetaDraw, NormalDraw
+from banditlab.agents.estimates import ESTIMATE, update_estimate
+from banditlab.agents.memory import Arm
+from banditlab.agents.posteriors import Sharer
+from banditlab.agents.rule import Meaning, Rule
+from banditlab.agents.updates import Update
+from banditlab.core.kernel import kernel
 from banditlab.core.problem import Problem
+from banditlab.core.views import kept
+
+# Where every reward is 0 or 1:
 
 
-def choose_with_floor(mind: Mind, t: int) -> None:
-    refresh_chances(mind, t)
-    pick_by_shares(mind, t)
+class BetaArm(Arm):
+    a: float = kept()  # the prior's wins, and those since
+    b: float = kept()  # likewise its losses
+
+
+def draw_from_beta(arm: BetaArm) -> BetaDraw:
+    return BetaDraw(arm.a, arm.b)
+
+
+def learn_beta(arm: BetaArm, reward: float, step_size: float) -> None:
+    update_estimate(arm, reward, step_size)
+    arm.a += reward
+    arm.b += 1 - reward
+
+
+# For other rewards, taken to be Gaussian with a known σ:
+
+
+class NormalArm(Arm):
+    centre: float = kept(UNTRIED)
+    sd: float = kept()
+
+
+def draw_from_normal(arm: NormalArm) -> NormalDraw:
+    return NormalDraw(arm.centre, arm.sd)
+
+
+def learn_normal(
+    arm: NormalArm,
+    reward: float,
+    sigma: float,
+    prior_mean: float,
+    prior_n: float,
+    step_size: float,
+) -> None:
+    update_estimate(arm, reward, step_size)
+    arm.centre, arm.sd = posterior(arm.q, arm.n, sigma, prior_mean, prior_n)
+
+
+@kernel
+def posterior(
+    q: float, n: float, sigma: float, prior_mean: float, prior_n: float
+) -> tuple[float, float]:
+    """N(Q, σ²/N), where a prior counts as `prior_n` more rewards at its own mean."""
+    per_reward = 1 / (n + prior_n)
+    return q + prior_n * per_reward * (prior_mean - q), sigma * sqrt(per_reward)
+
+
+BETA = Update(
+    "posterior",
+    "Beta({a}, {b})",
+    "Beta({old_a} + {reward}, {old_b} + 1 − {reward})",
+    counts=("a", "b"),
+)
+NORMAL = Update("posterior", "N({centre}, {sd}²)", "N({new_q}, {sigma}²/{n})")
+WITH_PRIOR = NORMAL._replace(working="N({prior_mean}, {prior_sd}²) × N({new_q}, {sigma}²/{n})")
+
+
+def sampling(agent: Sharer, problem: Problem) -> Rule:
+    if agent.uses_beta(problem):
+        rule = Rule(draw_from_beta, Meaning.DRAW, learn=learn_beta, updates=(BETA,))
+    else:
+        updates = ESTIMATE, WITH_PRIOR if agent.prior_sd else NORMAL
+        rule = Rule(draw_from_normal, Meaning.DRAW, learn=learn_normal, updates=updates)
+    return agent.from_the_prior(problem, rule)
 
 
 class Thompson(Sharer, Estimator):
@@ -30,12 +100,11 @@ class Thompson(Sharer, Estimator):
         return f"highest draw from {self.drawn_from(problem)}"
 
     def unused(self, problem: Problem) -> set[str]:
-        unused = super().unused(problem) | (set() if self.floor else {"draws"})
+        unused = super().unused(problem)
         if self.uses_beta(problem):
             return unused | {"initial", "step_size"}
         return unused if self.step_size else unused | {"initial"}
 
     def rule(self, problem: Problem) -> Rule:
-        if self.floor:
-            return self.share_rule(problem, choose_with_floor)
-        return self.posterior_rule(problem, update_posterior)
+        rule = sampling(self, problem)
+        return self.by_shares(rule) if self.floor else rule

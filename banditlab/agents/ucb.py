@@ -1,28 +1,31 @@
 """Upper confidence bound: the highest Q + c·√(ln t / N), untried arms first."""
 
-import math
+from math import log, sqrt
 from typing import Literal
 
 from banditlab.agents import misfits
-from banditlab.agents.base import Estimator, Rule
-from banditlab.agents.choosing import UNTRIED, pick_highest
-from banditlab.agents.mind import Mind, cells, keep_width, update_estimate
+from banditlab.agents.base import Estimator
+from banditlab.agents.choices import UNTRIED
+from banditlab.agents.estimates import update_estimate
+from banditlab.agents.memory import Arm
+from banditlab.agents.rule import Meaning, Rule
 from banditlab.core.problem import Problem, Scale
 from banditlab.core.spec import LARGEST, Number, param
+from banditlab.core.views import kept
 
 
-def choose(mind: Mind, t: int) -> None:
-    c, width = mind.settings[0], mind.own  # 1/√N, or 0 while N is 0
-    reach = c * math.sqrt(math.log(t))
-    for i in range(cells(mind)):
-        bound = mind.q[i] + reach * width[i]
-        mind.score[i] = bound if width[i] else UNTRIED
-    pick_highest(mind, t)
+class Bounded(Arm):
+    width: float = kept()  # 1/√N
 
 
-def learn(mind: Mind, t: int) -> None:
-    update_estimate(mind, t)
-    keep_width(mind, mind.own)
+def score(arm: Bounded, t: int, c: float) -> float:
+    bound = arm.q + c * sqrt(log(t)) * arm.width
+    return bound if arm.width else UNTRIED
+
+
+def learn(arm: Bounded, reward: float, step_size: float) -> None:
+    update_estimate(arm, reward, step_size)
+    arm.width = 1 / sqrt(arm.n)
 
 
 class Ucb(Estimator):
@@ -49,4 +52,4 @@ class Ucb(Estimator):
         return misfits.of_width("c", self.c, scale) or super().judge(problem, scale)
 
     def rule(self, problem: Problem) -> Rule:
-        return Rule(choose, learn, settings=[self.c], rows={"_width": 0}, score="Q + bonus")
+        return Rule(score, Meaning.BOUND, learn=learn)

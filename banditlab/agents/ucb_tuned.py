@@ -1,27 +1,20 @@
 """UCB1-Tuned: the highest Q + √(ln t / N · min(¼, V)), where V bounds the arm's variance."""
 
-import math
+from math import log, sqrt
 from typing import Literal
 
-from banditlab.agents.base import Estimator, Rule, needs_unit_rewards
-from banditlab.agents.choosing import UNTRIED, pick_highest
-from banditlab.agents.mind import Mind, cells, update_estimate, update_spread
+from banditlab.agents.base import Estimator, needs_unit_rewards
+from banditlab.agents.choices import UNTRIED
+from banditlab.agents.estimates import Varied, update_with_spread
+from banditlab.agents.rule import Meaning, Rule
 from banditlab.core.problem import Problem
 
 
-def choose(mind: Mind, t: int) -> None:
-    squares, log_t = mind.own, math.log(t)
-    for i in range(cells(mind)):
-        share = 1 / mind.n[i]
-        v = squares[i] * share + math.sqrt(2 * log_t * share)
-        bound = mind.q[i] + math.sqrt(log_t * share * min(0.25, v))
-        mind.score[i] = bound if mind.n[i] else UNTRIED
-    pick_highest(mind, t)
-
-
-def learn(mind: Mind, t: int) -> None:
-    update_spread(mind, mind.own)
-    update_estimate(mind, t)
+def score(arm: Varied, t: int) -> float:
+    per_pull = 1 / arm.n
+    v = arm.squares * per_pull + sqrt(2 * log(t) * per_pull)
+    bound = arm.q + sqrt(log(t) * per_pull * min(0.25, v))
+    return bound if arm.n else UNTRIED
 
 
 class UcbTuned(Estimator):
@@ -40,4 +33,4 @@ class UcbTuned(Estimator):
         return needs_unit_rewards(problem, "UCB")
 
     def rule(self, problem: Problem) -> Rule:
-        return Rule(choose, learn, rows={"_squares": 0}, effort=3, score="Q + bonus")
+        return Rule(score, Meaning.BOUND, learn=update_with_spread, effort=3)

@@ -2,9 +2,14 @@
 
 from typing import Literal
 
-from banditlab.agents.base import Agent, Rule
-from banditlab.agents.choosing import pick_any
+from banditlab.agents.base import Agent
+from banditlab.agents.choices import Choice, any_arm
+from banditlab.agents.rule import Rule
 from banditlab.core.problem import Problem
+
+
+def choose() -> Choice:
+    return any_arm()
 
 
 class Random(Agent):
@@ -19,4 +24,4 @@ class Random(Agent):
         return "each arm with chance 1/k"
 
     def rule(self, problem: Problem) -> Rule:
-        return Rule(pick_any, score="Chance", by_chance=True)
+        return Rule(choose=choose, updates=())

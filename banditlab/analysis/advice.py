@@ -9,39 +9,52 @@ from banditlab.agents.base import Agent
 from banditlab.agents.greedy import Greedy
 from banditlab.analysis import stand_in
 from banditlab.analysis.log_summary import LogSummary
+from banditlab.analysis.narration import decimals_for
 from banditlab.analysis.off_policy import Policies
 from banditlab.analysis.recommendation import seed_for
+from banditlab.analysis.working import Working
 from banditlab.core.intervals import standard_error
 from banditlab.core.kernel import FloatArray, IntArray
 from banditlab.core.numerals import brief
 from banditlab.core.progress import Progress, portion, unwatched
 from banditlab.engine import logged
+from banditlab.engine.decision import Decision
 from banditlab.engine.plan import Plan
 from banditlab.engine.recording import LOG_ENTRY
-from banditlab.engine.replay import Decision, Tally
+from banditlab.engine.replay import Tally
 from banditlab.experiment.document import Experiment
 from banditlab.experiment.errors import InputError
+from banditlab.experiment.feedback import Feedback
 from banditlab.experiment.log import Log
 
+TRACED = "old_q", "new_q", "n"
 REPLAYED_ROWS, MOST_REPLAYS = 10**6, 100
+AT_ONCE = Feedback()
 UNEQUAL = 3  # times as noisy
 
 
-def _plan(log: Log, like: Experiment, steps: int, seed: int) -> Plan:
+def _plan(log: Log, like: Experiment, steps: int, seed: int, feedback: Feedback = AT_ONCE) -> Plan:
     bandit = stand_in.as_bandit(log)
-    return Plan(Experiment(bandit=bandit, agents=like.agents, steps=steps, runs=1, seed=seed))
+    return Plan(
+        Experiment(
+            bandit=bandit, agents=like.agents, steps=steps, runs=1, seed=seed, feedback=feedback
+        )
+    )
 
 
 class Worked:
     """A log's incremental updates, with its final sample means standing in for the truth."""
 
-    agent = Greedy()
-
     def __init__(self, summary: LogSummary, progress: Progress = unwatched) -> None:
         self._summary = summary
         log = summary.log.but(contexts=(), context=None)  # one Q for each arm
-        plan = Plan(Experiment(bandit=stand_in.as_bandit(log), agents=(self.agent,), runs=1))
-        self._trace = logged.taught(plan, 0, log, progress)[1]
+        plan = Plan(Experiment(bandit=stand_in.as_bandit(log), agents=(Greedy(),), runs=1))
+        slices = logged.lessons(plan, 0, log, progress)
+        self._trace = np.concatenate(
+            [np.column_stack([each[k] for k in TRACED]) for each in slices]
+        )
+        decimals = decimals_for(len(log.arm), float(log.reward.values.std()))
+        self.working = Working(Greedy(), plan.problem, AT_ONCE, decimals)
         self.regret = summary.gap[log.arm.indices].cumsum()
 
     def log(self, first: int, last: int) -> NDArray[Any]:
@@ -94,7 +107,7 @@ def next_pulls(
     answers: list[Answer | str] = []
     for index, agent in enumerate(like.agents):
         try:
-            cohort = logged.facing(logged.taught(plan, index, pulls, progress)[0], context or 0)
+            cohort = logged.facing(logged.taught(plan, index, pulls, progress), context or 0)
             decision = Decision.at(cohort.copy())
             batch = logged.assignments(cohort, count, progress)
             formula = agent.formula(stand_in.problem_of(log))
@@ -113,15 +126,20 @@ class Replayed(NamedTuple):
 
 
 def replay_agents(
-    log: Log, like: Experiment, progress: Progress = unwatched
+    log: Log, like: Experiment, progress: Progress = unwatched, in_its_batches: bool = True
 ) -> list[Replayed | str]:
-    """Raises InputError, with the reason, where the log cannot support replay."""
+    """Agents learn with the experiment's batches and delay or, if it has none, in as many batches
+    as the log has. Raises InputError, with the reason, where the log cannot support replay."""
     pulls = stand_in.as_single_pulls(stand_in.as_gains(log))
     if log.shares and not log.propensity:  # a random design's rows may since have been sorted
         pulls = stand_in.shuffled_in_batches(pulls, np.arange(len(pulls.arm)))
     policies = Policies(pulls)
     keep = policies.acceptance()
-    plan = _plan(pulls, like, max(1, round(len(keep) * policies.chances.min())), like.seed)
+    steps = max(1, round(len(keep) * policies.chances.min()))
+    feedback = like.feedback
+    if in_its_batches and len(log.batches) > 1 and not feedback.holds_back:
+        feedback = feedback.but(batch=stand_in.batch_of(log, steps))
+    plan = _plan(pulls, like, steps, like.seed, feedback)
     runs = max(1, min(MOST_REPLAYS, REPLAYED_ROWS // len(keep)))
     found: list[Replayed | str] = []
     for index, agent in enumerate(like.agents):

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from banditlab.analysis import narration
+from banditlab.analysis.working import Working
 from banditlab.core.kernel import FloatArray
 from banditlab.core.progress import Progress, unwatched
 from banditlab.engine.plan import Plan
@@ -10,7 +11,8 @@ from banditlab.experiment.document import Experiment
 from banditlab.experiment.views import Spotlight
 
 if TYPE_CHECKING:
-    from banditlab.engine.replay import Decision, Replay, Tally
+    from banditlab.engine.decision import Decision
+    from banditlab.engine.replay import Replay, Tally
 
 
 def within(spot: Spotlight, experiment: Experiment) -> Spotlight:
@@ -33,11 +35,10 @@ class Moment(NamedTuple):
     tally: "Tally"
 
     @property
-    def updates(self) -> narration.Updates:
+    def working(self) -> Working:
         agent, problem = self.replay.agent, self.plan.problem
         decimals = narration.decimals_for(problem.steps, problem.largest_sd)
-        feedback = self.plan.experiment.feedback
-        return narration.Updates(agent, feedback, decimals, agent.updates(problem))
+        return Working(agent, problem, self.plan.experiment.feedback, decimals)
 
     def sentences(self) -> tuple[str, str]:
         """What comes before the agent's reason, and what after it."""
@@ -51,8 +52,8 @@ class Moment(NamedTuple):
         if decision.step <= experiment.feedback.opening:
             opening += " This is the uniform opening."
         name, forced = bandit.arm_names()[entry["arm"]], entry["arm"] != decision.arm
-        update = self.updates.sentence(entry, decision.step)
-        paid = f"{narration.called(name, not forced)} paid {self.updates.reward(entry)}."
+        update = self.working.sentence(entry, decision.step)
+        paid = f"{narration.called(name, not forced)} paid {self.working.reward(entry)}."
         paid = f"Forced instead: {paid}" if forced else paid
         return opening, f"{paid}  {update}"
 

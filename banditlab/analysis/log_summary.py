@@ -10,6 +10,7 @@ from banditlab.analysis.conclusion import Conclusion
 from banditlab.analysis.contrasts import Contrast
 from banditlab.analysis.design import plain_cells
 from banditlab.core.kernel import FloatArray
+from banditlab.core.posteriors import Betas, Normals, Posteriors
 from banditlab.experiment.log import Log
 
 
@@ -35,19 +36,19 @@ class LogSummary:
         return np.asarray(self.cells.n.sum(axis=0))
 
     @cached_property
-    def posterior(self) -> dict[str, FloatArray]:
+    def posterior(self) -> Posteriors:
         """Beta(1, 1) priors for rewards of 0 or 1, otherwise N(mean, s²/N)."""
         if self.binary:
             wins = np.rint(self.n * np.nan_to_num(self.mean))
-            return {"a": 1 + wins, "b": 1 + self.n - wins}
-        return {
-            "centre": np.where(np.isfinite(self.variance), self.mean, np.nan),
-            "sd": np.sqrt(self.variance / np.maximum(self.n, 1)),
-        }
+            return Betas(1 + wins, 1 + self.n - wins)
+        return Normals(
+            centre=np.where(np.isfinite(self.variance), self.mean, np.nan),
+            sd=np.sqrt(self.variance / np.maximum(self.n, 1)),
+        )
 
     @cached_property
     def textbook_p_best(self) -> FloatArray:
-        first, second = self.posterior.values()
+        first, second = self.posterior
         if self.binary:
             return beta_chances(*(first, second)[:: self.log.sign])
         chances, known = np.full(len(self.n), np.nan), np.isfinite(first)

@@ -1,18 +1,29 @@
-"""A decision and its update in words, from the numbers that the engine used."""
+"""A decision in words, from the numbers that the engine used."""
 
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from banditlab.agents.base import ESTIMATE, Agent
+from banditlab.agents import choices
+from banditlab.agents.rule import Meaning, Rule
 from banditlab.core.kernel import FloatArray
 from banditlab.core.numerals import brief, fixed
-from banditlab.experiment.feedback import Feedback
+from banditlab.core.posteriors import Betas, Posteriors
 
 if TYPE_CHECKING:
-    from banditlab.engine.replay import Decision
+    from banditlab.engine.decision import Decision
+
+SCORES = {  # as a heading, and within a sentence
+    Meaning.ESTIMATE: ("Q", "Q"),
+    Meaning.BOUND: ("Q + bonus", "Q + bonus"),
+    Meaning.DRAW: ("Draw", "draw"),
+    Meaning.PREFERENCE: ("Preference", "preference"),
+    Meaning.CHANCE_OF_BEST: ("P(best)", "P(best)"),
+    Meaning.TRUE_MEAN: ("True mean", "true mean"),
+    Meaning.OTHER: ("Score", "score"),
+}
 
 
 def number(value: float, decimals: int = 2) -> str:
@@ -38,35 +49,72 @@ def called(name: str, first: bool = False) -> str:
     return f"{'Arm' if first else 'arm'} {name}" if name[:1].isdigit() else name
 
 
+def percent(chance: float) -> str:
+    """Short of certainty, it never rounds to 0% or 100%."""
+    if 0 < chance < 0.001:
+        return "under 0.1%"
+    return "over 99.9%" if 0.999 < chance < 1 else f"{brief(100 * chance)}%"
+
+
+def score_name(rule: Rule) -> str:
+    return rule.symbol or SCORES[rule.meaning][0]
+
+
+def posterior_text(posteriors: Posteriors, arm: int) -> str:
+    first, second = (float(row[arm]) for row in posteriors)
+    if isinstance(posteriors, Betas):
+        return f"Beta({reward_text(first)}, {reward_text(second)})"
+    return f"N({number(first, 3)}, {number(second, 3)}²)"
+
+
 def why(decision: "Decision", names: list[str], formula: str) -> str:
     """Why this arm."""
-    arm, scores, name = decision.arm, decision.scores, called(names[decision.arm])
+    name = called(names[decision.arm])
+    if decision.how == choices.BY_CODE:
+        return f"Its choose method returned {decision.arm}, which is {name}."
+    if decision.how == choices.FIXED:
+        return f"Its rule ({formula}) leaves one choice: {name}."
     if decision.by_chance:
-        chance = f"{brief(100 * scores[arm])}%"
-        if scores[arm] == 1:
-            return f"Its rule ({formula}) leaves one choice: {name}."
-        return f"A draw of {decision.coin:.3f} fell on {name}, whose chance was {chance}."
-    coin = ""
-    if not math.isnan(decision.epsilon):
-        coin = f"The coin showed {decision.coin:.3f}, "
-        if decision.coin < decision.epsilon:
-            return (
-                f"{coin}below ε = {brief(decision.epsilon)}, so it drew any arm at random: {name}."
-            )
-        coin += f"not below ε = {brief(decision.epsilon)}, so it was greedy. "
+        return _by_chance(decision, name)
+    if decision.how == choices.HIGHEST:
+        return _by_score(decision, names)
+    coin, epsilon = f"The coin showed {decision.coin:.3f}", brief(decision.epsilon)
+    if decision.coin < decision.epsilon:
+        return f"{coin}, below ε = {epsilon}, so it drew any arm at random: {name}."
+    return f"{coin}, not below ε = {epsilon}, so it was greedy. {_by_score(decision, names)}"
+
+
+def _by_chance(decision: "Decision", name: str) -> str:
+    arm, rule = decision.arm, decision.rule
+    chance, draw = percent(decision.chances[arm]), f"{decision.coin:.3f}"
+    if decision.scores is None:
+        return f"A draw of {draw} fell on {name}, whose chance was {chance}."
+    if rule.meaning is Meaning.CHANCE_OF_BEST:
+        basis = f"By the posteriors, P(best) was {percent(decision.scores[arm])} for {name}"
+    else:
+        basis = f"Its preference for {name} was {rule.symbol} = {number(decision.scores[arm], 3)}"
+    return f"{basis}. That gave it a chance of {chance}, and a draw of {draw} fell on it."
+
+
+def _by_score(decision: "Decision", names: list[str]) -> str:
+    arm, scores = decision.arm, decision.scores
+    assert scores is not None
+    if scores[arm] == choices.UNTRIED:
+        return f"It has no reward from {called(names[arm])} to go on, and such arms come first."
     rivals = int((scores == scores[arm]).sum()) - 1
-    if scores[arm] == math.inf:
-        return f"{coin}It has no reward from {name} to go on, and such arms come first."
-    label = decision.rule.score if decision.rule.score[0] == "Q" else decision.rule.score.lower()
     tie = f", in a tie with {rivals:,} other{'s' * (rivals > 1)}" if rivals else ""
+    highest = f"the highest {SCORES[decision.rule.meaning][1]}, {number(scores[arm], 3)}{tie}"
+    if decision.posteriors is None:
+        return f"{called(names[arm], True)} had {highest}."
     return (
-        f"{coin}{called(names[arm], True)} had the highest {label}, {number(scores[arm], 3)}{tie}."
+        f"From its posterior {posterior_text(decision.posteriors, arm)}, {called(names[arm])} had"
+        f" {highest}. The chance of that was {percent(decision.chances[arm])}."
     )
 
 
 def verdict(decision: "Decision", names: list[str]) -> str:
-    q, arm = decision.q, decision.arm
-    if decision.scores[arm] == math.inf:  # `why` has given the reason
+    q, arm, scores = decision.q, decision.arm, decision.scores
+    if scores is not None and scores[arm] == choices.UNTRIED:  # `why` has given the reason
         return "That explores."
     if decision.n[arm] == 0:
         return f"That explores: it had no reward from {called(names[arm])} yet."
@@ -79,76 +127,34 @@ def verdict(decision: "Decision", names: list[str]) -> str:
     )
 
 
-class Updates(NamedTuple):
-    """The words for one run's updates, each given its entry in the log."""
-
-    agent: Agent
-    feedback: Feedback
-    decimals: int  # the same for all steps, so that a value reads the same wherever it comes again
-    target: str = ESTIMATE  # as `Agent.updates` gives it
-
-    def reward(self, entry: Any) -> str:
-        return reward_text(entry["reward"], self.decimals)
-
-    def _estimates(self, entry: Any) -> tuple[str, str]:
-        return number(entry["old_q"], self.decimals), number(entry["new_q"], self.decimals)
-
-    def _how(self, entry: Any, step: int) -> str:
-        """The right-hand side of a step's update, with its numbers filled in."""
-        old, known = self._estimates(entry)[0], self.feedback.known_after(step)
-        if known > step:
-            return f"waits until after step {known:,}"
-        if self.target != ESTIMATE:
-            return self.target
-        if self.feedback.batch > 1:
-            return "learnt with its batch"
-        if not self.agent.averages:
-            return "by the agent's own rule"
-        step_size = self.agent.estimation().step_size
-        rate = brief(step_size, 4) if step_size else f"1/{entry['n']}"
-        taken = f"({old})" if old[0] == "−" else old
-        return f"{old} + {rate} × ({self.reward(entry)} − {taken})"
-
-    def sentence(self, entry: Any, step: int) -> str:
-        text, (old, new) = self._how(entry, step), self._estimates(entry)
-        if self.feedback.known_after(step) > step:
-            return f"The update {text}."
-        if self.target != ESTIMATE:
-            return f"It updates {text}."
-        if text[0].isalpha():
-            return f"Q went from {old} to {new}, {text}."
-        return f"Q ← {text} = {new}"
-
-    def headings(self, regret: str) -> list[str]:
-        update = ["old Q", "update", "new Q"] if self.target == ESTIMATE else ["update"]
-        return ["t", "arm", "reward", "n", *update, regret]
-
-    def row(self, entry: Any, step: int, arm: str) -> list[str]:
-        (old, new), how = self._estimates(entry), self._how(entry, step)
-        update = [old, how, new] if self.target == ESTIMATE else [how]
-        pull = [f"{step:,}", arm, self.reward(entry), f"{entry['n']:,}"]
-        return [*pull, *update, number(entry["regret"])]
+def others(decision: "Decision") -> str:
+    """What it kept besides its numbers for each arm."""
+    shown = {
+        name: value if isinstance(value, str) else reward_text(value, 3)
+        for name, value in decision.others.items()
+    }
+    return ",   ".join(f"{name} = {value}" for name, value in shown.items())
 
 
 def knowledge(
     decision: "Decision", names: list[str], truth: bool = True
 ) -> tuple[list[str], Callable[[int], list[str]]]:
     """The headings of a table of what the agent knew, and its row for an arm."""
-    columns = {"N": decision.n, "waiting": decision.waiting, "Q": decision.q, **decision.rows}
-    if not decision.waiting.any():
-        del columns["waiting"]
-    if decision.rule.score == "Q + bonus" and not decision.by_chance:
-        columns["bonus"] = decision.scores - decision.q
-    columns["Chance" if decision.by_chance else decision.rule.score] = decision.scores
-    if truth:
+    counts = {"N": decision.n} | ({"waiting": decision.waiting} if decision.waiting.any() else {})
+    kept = decision.rows | (decision.posteriors._asdict() if decision.posteriors else {})
+    whole = {key for key, values in (counts | kept).items() if (values == values.round()).all()}
+    columns = counts | {"Q": decision.q} | kept
+    if decision.scores is not None:
+        if decision.rule.meaning is Meaning.BOUND:
+            columns["bonus"] = decision.scores - decision.q
+        columns[score_name(decision.rule)] = decision.scores
+    if 0 < decision.chances.max() < 1 or decision.posteriors or decision.by_chance:
+        columns["Chance"] = decision.chances
+    if truth and decision.rule.meaning is not Meaning.TRUE_MEAN:
         columns["true mean"] = decision.truth
-    whole = {
-        key: key in ("N", "waiting", "a", "b") and not (values % 1).any()
-        for key, values in columns.items()
-    }
 
     def row(arm: int) -> list[str]:
-        cells = [number(values[arm], 0 if whole[key] else 3) for key, values in columns.items()]
+        cells = [number(values[arm], 0 if key in whole else 3) for key, values in columns.items()]
         return [f"{names[arm]}  ◀" if arm == decision.arm else names[arm], *cells]
 
     return ["Arm", *columns], row

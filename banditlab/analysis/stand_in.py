@@ -112,17 +112,21 @@ def as_bandit(log: Log) -> Arms | Contexts:
     return Arms.model_validate({"arms": named})
 
 
+def batch_of(log: Log, steps: int) -> int:
+    """The size that cuts so many steps into as many batches as the log has."""
+    return max(1, min(10**6, round(steps / len(log.batches)))) if log.batches else 1
+
+
 def as_experiment(log: Log, like: Experiment) -> Experiment:
     """The log's arms, length and batches, with another experiment's agents."""
     if not log.has_spread:
         raise InputError("Simulating needs the rewards' spread. Bring in a column of sds.")
     steps = min(MAX_ROWS, max(1, round(log.pulls / max(1, len(log.subjects)))))
     steps = steps if steps > len(log.arms) else min(MAX_ROWS, log.pulls)  # one run a subject
-    batch = min(10**6, round(steps / len(log.batches))) if log.batches else 1
     return like.but(
         bandit=as_bandit(as_gains(log)),
         steps=steps,
         runs=min(like.runs, max(20, 10**8 // steps)),
-        feedback={"batch": max(1, batch)},
+        feedback={"batch": batch_of(log, steps)},
         from_data=True,
     )

@@ -8,9 +8,9 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from banditlab.bandits.base import Call, Noisy, lettered
-from banditlab.bandits.world import World
+from banditlab.bandits.world import World, enter_context
 from banditlab.core import luck
-from banditlab.core.kernel import FloatArray, KeyArray, after
+from banditlab.core.kernel import FloatArray, KeyArray
 from banditlab.core.problem import MAX_ARMS
 from banditlab.core.spec import LARGEST, Amount, FieldError, Name, Number, Spec
 
@@ -20,18 +20,12 @@ MAX_CONTEXTS = 200
 def present(world: World, t: int) -> None:
     """Draw each run's context, and put that row of the table in play."""
     for run in range(world.runs):
-        world.context[run], world.best[run] = 0, -math.inf
+        world.context[run] = 0
         world.earned[run] = luck.uniform(luck.draw(world.world_key[run], t, -1))
     for context in range(world.contexts - 1):
         for run in range(world.runs):
             world.context[run] += world.cumulative_weight[context] < world.earned[run]
-    size = world.arms * world.runs
-    for arm in range(world.arms):
-        mean, column = after(world.mean, arm * world.runs), after(world.table, arm * world.runs)
-        for run in range(world.runs):
-            mean[run] = column[world.context[run] * size + run]
-        for run in range(world.runs):
-            world.best[run] = max(world.best[run], mean[run])
+    enter_context(world)
 
 
 class Context(Spec):

@@ -1,6 +1,6 @@
 """The truth for a block of runs: how arms pay, and how their means move.
 
-Cells are laid out as in `banditlab.agents.mind`: arm a of run r is `a * world.runs + r`.
+Cells are laid out as in `banditlab.engine.moves.mind`: arm a of run r is `a * world.runs + r`.
 """
 
 import math
@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from banditlab.core import luck, maths
-from banditlab.core.kernel import FloatArray, Pointer, block_kernel, rare_kernel
+from banditlab.core.kernel import FloatArray, Pointer, after, block_kernel, kernel, rare_kernel
 from banditlab.core.spec import LARGEST
 
 # An arm's row of `World.payouts` is its family, then two numbers that the family interprets.
@@ -114,6 +114,21 @@ def set_means(world: World, mean: Pointer[float], level: Pointer[float]) -> None
             if not math.isnan(mean[i]):
                 world.table[i], world.level[i] = mean[i], level[i]
             world.best[run] = max(world.best[run], world.table[i])
+
+
+@kernel
+def enter_context(world: World) -> None:
+    """Put each run's row of the table in play."""
+    size = world.arms * world.runs
+    for run in range(world.runs):
+        world.best[run] = -math.inf
+    for arm in range(world.arms):
+        mean = after(world.mean, arm * world.runs)
+        column = after(world.table, arm * world.runs)
+        for run in range(world.runs):
+            mean[run] = column[world.context[run] * size + run]
+        for run in range(world.runs):
+            world.best[run] = max(world.best[run], mean[run])
 
 
 @rare_kernel

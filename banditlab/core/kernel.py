@@ -4,6 +4,7 @@ Importing numba takes as long as opening the window, so kernels stay plain funct
 `banditlab.engine.compiler` needs them.
 """
 
+import ctypes
 from collections.abc import Callable
 from typing import Any, Protocol, TypeVar
 
@@ -16,6 +17,8 @@ Item = TypeVar("Item")
 FloatArray = NDArray[np.float64]
 IntArray = NDArray[np.int64]
 KeyArray = NDArray[np.uint64]
+
+Callback = ctypes.CFUNCTYPE(None, ctypes.c_int64, ctypes.c_int64)
 
 MARKED: list[tuple[Callable[..., Any], dict[str, Any]]] = []
 FOR_ONE_RUN_TOO: list[Callable[..., None]] = []
@@ -37,6 +40,17 @@ def after(pointer: Any, count: int) -> Pointer[Any]:
     """The memory that starts `count` items further on."""
     rest: Pointer[Any] = pointer[count:]
     return rest
+
+
+def interleaved(count: int, body: Callable[..., None], *rest: Any) -> None:
+    """A loop whose body is one long chain. Compiled, it works on four vectors at once."""
+    for i in range(count):
+        body(i, *rest)
+
+
+def call_back(function: int, first: int, second: int) -> None:
+    """Call Python from a kernel, by the address of a `Callback`."""
+    Callback(function)(first, second)
 
 
 def kernel(function: Function) -> Function:

@@ -1,7 +1,6 @@
 """Some runs of one agent, held in memory as they advance together."""
 
 import copy
-import math
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -9,142 +8,68 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from banditlab.agents import mind
 from banditlab.agents.base import Agent
-from banditlab.agents.oracle import Oracle
+from banditlab.agents.python.agent import PythonAgent
 from banditlab.bandits import world
-from banditlab.core import luck
 from banditlab.core.kernel import FloatArray, IntArray
-from banditlab.engine import compiler, feedback, loop
+from banditlab.engine import allocation, compiler, loop
+from banditlab.engine.hotline import Hotline
+from banditlab.engine.moves import mind
+from banditlab.engine.moves.layout import Layout
+from banditlab.engine.moves.recipes import recipes
 from banditlab.engine.plan import Plan
+from banditlab.engine.python.seat import Seat
 from banditlab.engine.recording import Record
-from banditlab.engine.state import BEST_MEAN, CURVES, FOCUS, Desk, Script, Setup, State
+from banditlab.engine.state import FOCUS, SIMULATE, Desk, Rows, Script
 from banditlab.experiment.errors import InputError
 
-Task = Callable[[], None]
+Task = Callable[[], object]
 SLICE_EFFORT = 3e7
+WEIGHING = 100  # times the effort of a step, roughly
 UNFORCED: IntArray = np.empty(0, np.int64)
-
-# glibc hands freed memory back to the system until it has once freed a larger block than this
-# engine uses. Getting it back, page by page, took a fifth of a what-if's time.
-np.empty(24 * 10**6, np.uint8)
-
-
-def _zeros(*shape: int, dtype: Any = np.float64) -> NDArray[Any]:
-    """Zeros that start on a cache line, so that no vector load straddles two."""
-    size = math.prod(shape)
-    if size < 64:
-        return np.zeros(shape, dtype)
-    spare = np.zeros(size + 8, dtype)
-    start = -spare.ctypes.data % 64 // 8
-    return spare[start : start + size].reshape(shape)
 
 
 class Cohort:
     """The only way to the kernels. They check no index, so this checks all that reaches them."""
 
-    def __init__(self, plan: Plan, agent: Agent, runs: range, block_runs: int) -> None:
+    def __init__(
+        self, plan: Plan, agent: Agent, runs: range, block_runs: int, most_steps: int = 0
+    ) -> None:
+        """A log can take it past the experiment's own steps, to `most_steps`."""
         plan.admit(agent, len(runs))
-        self.plan, self.agent, self.runs, self.step = plan, agent, runs, 0
-        self.blocks, self.block_runs = -(-len(runs) // block_runs), block_runs
-        self.rule = rule = agent.rule(plan.problem)
-        bandit, timing, estimation = (
-            plan.experiment.bandit,
-            plan.experiment.feedback,
-            agent.estimation(),
+        self.plan = plan
+        self.agent = agent
+        self.runs = runs
+        self.step = 0
+        self.blocks = -(-len(runs) // block_runs)
+        self.block_runs = block_runs
+        self.layout = Layout(agent, plan.problem)
+        self.rule = self.layout.rule
+        self._recipes = recipes(self.rule)
+        self._most_steps = max(most_steps, plan.experiment.steps)
+        self.setup = allocation.new_setup(plan, agent, self.layout)
+        self.state, self._mean_keys = allocation.new_state(
+            plan, agent, self.layout, runs, block_runs, self._most_steps
         )
-        drift = world.random_walk if bandit.drifts() else world.stand_still
-        moves = (
-            rule.choose,
-            rule.learn,
-            plan.payouts[1],
-            drift,
-            bandit.presenter(),
-        )
-        self._moves = [compiler.move(move) for move in moves]
-        self._blind_oracle = isinstance(agent, Oracle) and agent.is_blind(plan.problem)
-        averaged = self._blind_oracle and plan.problem.contexts > 1
-        self.setup = Setup(
-            settings=np.array(rule.settings, float),
-            step_size=estimation.step_size,
-            first_wins_ties=estimation.first_wins_ties,
-            payouts=plan.payouts[0],
-            cumulative_weights=bandit.weights().cumsum(),
-            drift_sd=bandit.drift.sd if bandit.drift else 0.0,
-            presents=bandit.presenter() is not world.stand_still,
-            truth_weights=bandit.weights() if averaged else np.empty(0),
-            batch=timing.batch,
-            delay=timing.delay,
-            opening=timing.opening,
-            pulled_at=list(rule.rows).index(mind.PULLED_AT) if mind.PULLED_AT in rule.rows else -1,
-        )
-        numbers = np.arange(runs.start, runs.start + self.blocks * block_runs)
-        *keys, self._mean_keys = (
-            luck.run_keys(plan.experiment.seed, numbers, s) for s in luck.Stream
-        )
-        table = bandit.draw_means(self._mean_keys, 0, compiler.call)
-        self.state = state = self._blank_state(table.shape[1])
-        state.keys[:] = self._by_block(np.column_stack(keys))
-        state.table[:] = self._by_block(table)
-        state.latest[:, BEST_MEAN] = state.table.max(axis=1)
-        if bandit.drifts():
-            state.level[:] = self._by_block(world.levels(table, plan.families))
+        self.hotline: Hotline | None = None
+        if isinstance(agent, PythonAgent):
+            self._connect(Seat(agent, plan, runs, block_runs))
 
-    def _blank_state(self, table_size: int) -> State:
-        plan, rule, agent, width = self.plan, self.rule, self.agent, self.block_runs
-        experiment, arms, contexts = plan.experiment, plan.problem.arms, plan.problem.contexts
-
-        def blocks(entries: int, dtype: Any = np.float64) -> NDArray[Any]:
-            return _zeros(self.blocks, entries, width, dtype=dtype)
-
-        # Blocks of one run are so small that two threads would keep writing to one cache line.
-        apart = 16 if width == 1 else 0
-        per_arm = [0, 0, agent.estimation().initial, 0, *rule.rows.values()]
-        start = np.concatenate([np.repeat(per_arm, arms), rule.extras])
-        shelves = contexts if agent.sees_context and contexts > 1 else 0
-        memory, shelf = blocks(len(start) + apart), _zeros(self.blocks, width, shelves, len(start))
-        memory[:, : len(start)], shelf[:] = start[:, None], start
-        table, x = blocks(table_size), blocks(plan.problem.features)
-        seen = x if agent.features(plan.problem) else blocks(1) + 1
-        moving = experiment.bandit.drifts() or experiment.bandit.changes
-        mean = blocks(arms) if self.setup.presents else table
-        return State(
-            memory=memory,
-            shelf=shelf,
-            history=blocks(agent.history(plan.problem) * max(1, shelves)),
-            notes=blocks(mind.NOTES + apart),
-            seen=seen,
-            pending=blocks(
-                experiment.feedback.held(experiment.steps) * (feedback.HELD + seen.shape[1])
-            ),
-            # Features are symmetric about 0, so over all of them every arm has the same mean.
-            truth=blocks(arms) + 0.5 * plan.problem.binary if self._blind_oracle else mean,
-            table=table,
-            level=blocks(table_size if moving else 0),
-            mean=mean,
-            x=x,
-            pulls=blocks(arms + apart, np.int64),
-            keys=blocks(3, np.uint64),
-            marks=blocks(3 + apart, np.int64),
-            latest=blocks(4 + apart),
-            totals=blocks(CURVES + apart),
-            visits=blocks(2 * contexts * arms if contexts > 1 else 0),
-            loyal_pulls=blocks(arms * experiment.hindsight, np.int64),
-            loyal_totals=blocks(arms * experiment.hindsight),
-            counted=np.minimum(width, len(self.runs) - width * np.arange(self.blocks)),
-        )
+    def _connect(self, seat: Seat) -> None:
+        self.hotline = Hotline(seat, self.state, bool(self.agent.features(self.plan.problem)))
+        self.setup = self.setup._replace(settings=self.setup.settings.copy())
+        self.setup.settings[mind.CALLBACK] = self.hotline.address
 
     def copy(self) -> "Cohort":
         twin = copy.copy(self)
         twin.state = copy.deepcopy(self.state)  # which keeps shared arrays shared
+        if self.hotline:
+            twin._connect(self.hotline.seat.copy())
         return twin
 
     def by_run(self, array: NDArray[Any]) -> NDArray[Any]:
         """One of the state's [block, entry, run] arrays as [run, entry], without the padding."""
         return array.transpose(0, 2, 1).reshape(-1, array.shape[1])[: len(self.runs)]
-
-    def _by_block(self, array: NDArray[Any]) -> NDArray[Any]:
-        return array.reshape(self.blocks, -1, array.shape[1]).transpose(0, 2, 1)
 
     def remembered(self, start: int, stop: int) -> FloatArray:
         """Memory as [run, context, entry]. A blind agent has one context."""
@@ -166,6 +91,7 @@ class Cohort:
         until: int,
         records: Sequence[Record],
         forced: IntArray = UNFORCED,
+        weighs: bool = False,
         desk: Desk | None = None,
     ) -> list[Task]:
         """Work that takes the cohort to a step within `reach`, in one part for each record.
@@ -177,31 +103,65 @@ class Cohort:
             raise InputError(f"step: must be from {self.step:,} to {steps:,}, not {until:,}.")
         if len(forced) and (len(forced) < until - self.step or forced.max() >= arms):
             raise InputError(f"A forced pull needs an arm from 1 to {arms:,} at each step.")
-        script = Script(*self._change_at(self.step + 1), forced, stop_at_choice=desk is not None)
-        advance = partial(compiler.call, loop.advance, *self._moves, self.state, self.setup, script)
+        stops = desk is not None
+        advance = self._advancer(SIMULATE, Rows(forced), weighs or stops, stops)
         edges = [self.blocks * part // len(records) for part in range(len(records) + 1)]
         done, self.step = self.step, until
         return [
-            partial(advance, record, desk or self.desk(), edges[part], edges[part + 1], done, until)
-            for part, record in enumerate(records)
+            partial(advance, record, desk or self.desk(), range(first, end), done, until - done)
+            for record, first, end in zip(records, edges, edges[1:], strict=False)
         ]
 
-    def slice_steps(self) -> int:
+    def go_through(self, task: int, rows: Rows, record: Record) -> None:
+        """Take a cohort of one run through some rows of a log."""
+        problem, turns = self.plan.problem, len(rows.arm)
+        if rows.arm.max() >= problem.arms or rows.context.max() >= problem.contexts:
+            raise InputError("data: has more arms or contexts than the bandit.")
+        if self.step + turns > min(self._most_steps, self.plan.experiment.bandit.most_steps()):
+            raise InputError("data: has more rows than the bandit has steps.")
+        self.step = self._advancer(task, rows)(record, self.desk(), range(1), self.step, turns)
+        self.check()
+
+    def _advancer(
+        self, task: int, rows: Rows, weighs: bool = False, stops: bool = False
+    ) -> Callable[[Record, Desk, range, int, int], int]:
+        bandit = self.plan.experiment.bandit
+        choose, weigh, learn = self._recipes
+        moves = [
+            *map(compiler.chained, (choose, weigh if weighs else (), learn)),
+            self.plan.payouts[1],
+            world.random_walk if bandit.drifts() else world.stand_still,
+            bandit.presenter(),
+        ]
+        script = Script(*self._change_at(self.step + 1), task, rows, weighs, stops)
+        shared = *map(compiler.move, moves), self.state, self.setup, script
+        hotline = self.hotline
+
+        def advance(record: Record, desk: Desk, blocks: range, done: int, turns: int) -> int:
+            part = record, desk, blocks.start, blocks.stop, done, turns
+            reached: int = compiler.call(loop.advance, *shared, *part)
+            if hotline:
+                hotline.flush(blocks)
+            return reached
+
+        return advance
+
+    def slice_steps(self, weighs: bool = False) -> int:
         """Steps that take a few hundredths of a second."""
-        return max(
-            1, int(SLICE_EFFORT / (self.plan.effort(self.rule) * self.blocks * self.block_runs))
-        )
+        effort = self.plan.effort(self.rule) * self.blocks * self.block_runs
+        return max(1, int(SLICE_EFFORT / effort / (WEIGHING if weighs else 1)))
 
     def advance_slice(self, until: int) -> None:
         self.tasks(self.reach(min(until, self.step + self.slice_steps())), [Record.blank()])[0]()
         self.check()
 
     def desk(self) -> Desk:
-        rows = _zeros(2 + self.rule.spare_rows, self.plan.problem.arms, self.block_runs)
-        return Desk(rows[0], rows[2:].reshape(-1, self.block_runs), rows[1].view(np.uint64))
+        return allocation.new_desk(self.layout, self.plan.problem.arms, self.block_runs)
 
     def check(self) -> None:
-        """Stop at the first score that was not a number."""
+        """Stop at what an agent in Python raised, or at the first score that was not a number."""
+        if self.hotline:
+            self.hotline.check()
         if not self.state.notes[:, mind.FAULT_STEP].any():
             return
         faults = self.by_run(self.state.notes)[:, [mind.FAULT_STEP, mind.FAULT_ARM]].astype(int)
@@ -227,4 +187,7 @@ class Cohort:
                 listed = np.array(bandit.listed_means(change.means), float)
                 means = np.where(np.isnan(listed), means, listed)
         levels = world.levels(means, self.plan.families)
-        return step, self._by_block(means).copy(), self._by_block(levels).copy()
+        table, level = (
+            allocation.by_block(each, self.block_runs).copy() for each in (means, levels)
+        )
+        return step, table, level

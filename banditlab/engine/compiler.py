@@ -1,4 +1,4 @@
-"""The only module that imports numba. Compiles kernels once, and keeps them on disk."""
+"""Compiles kernels once, and keeps them on disk. Only this and `lowering` import numba."""
 
 import hashlib
 import threading
@@ -12,17 +12,20 @@ from typing import Any, get_args, get_origin, get_type_hints
 import numba
 import numpy as np
 from numba import types
-from numba.extending import intrinsic, overload, register_jitable
+from numba.extending import overload, register_jitable
 
 from banditlab.core import folders
-from banditlab.core.kernel import FOR_ONE_RUN_TOO, MARKED, Pointer, address, after
+from banditlab.core.kernel import FOR_ONE_RUN_TOO, MARKED, Pointer, kernel
 from banditlab.engine import seal
+from banditlab.engine.lowering import INLINED, OPTIONS, with_one_run
+from banditlab.engine.moves.mind import Mind
+from banditlab.engine.moves.recipes import Recipe
 
-# No reference counting and no checks for division by zero: either would stop vectorisation.
-OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+MOST_STAGES = 6
 KERNEL_PACKAGES = ("core", "agents", "bandits", "engine")
 
 _lock = threading.Lock()
+_registered: set[Callable[..., Any]] = set()
 _compiled_seconds = 0.0
 
 
@@ -41,52 +44,16 @@ def stopwatch(clock: Callable[[], float]) -> Callable[[], float]:
     return lambda: max(0.0, clock() - _compiled_seconds - began)
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def _data_pointer(_: Any, array: Any) -> Any:
-    def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-        return context.make_array(array)(context, builder, arguments[0]).data
-
-    return types.CPointer(array.dtype)(array), emit
-
-
-@overload(address, jit_options={**OPTIONS, "forceinline": True})
-def _address(array):  # type: ignore[no-untyped-def]  # numba wants identical signatures
-    return (lambda array: _data_pointer(array)) if array.layout == "C" else None
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _offset(_: Any, pointer: Any, count: Any) -> Any:
-    def emit(_: Any, builder: Any, __: Any, arguments: Any) -> Any:
-        return builder.gep(arguments[0], [arguments[1]])
-
-    return pointer(pointer, types.int64), emit
-
-
-@overload(after, jit_options={**OPTIONS, "forceinline": True})
-def _after(pointer, count):  # type: ignore[no-untyped-def]
-    return lambda pointer, count: _offset(pointer, count)
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _with_one_run(_: Any, view: Any) -> Any:
-    def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-        return builder.insert_value(
-            arguments[0], context.get_constant(types.int64, 1), view.fields.index("runs")
-        )
-
-    return view(view), emit
-
-
 def _register_twice(function: Callable[..., None]) -> None:
-    compiled = numba.njit(**OPTIONS, forceinline=True)(function)
+    compiled = numba.njit(**INLINED)(function)
 
     def either(view, *rest):  # type: ignore[no-untyped-def]
         if view.runs == 1:
-            compiled(_with_one_run(view), *rest)
+            compiled(with_one_run(view), *rest)
         else:
             compiled(view, *rest)
 
-    overload(function, jit_options={**OPTIONS, "forceinline": True})(lambda view, *rest: either)
+    overload(function, jit_options=INLINED)(lambda view, *rest: either)
 
 
 @cache
@@ -115,14 +82,20 @@ def _numba_type(hint: Any) -> Any:
     return numba.from_dtype(np.dtype(np.int64 if hint is int else hint))
 
 
+def _name(function: Callable[..., Any]) -> str:
+    return f"{function.__module__}.{function.__qualname__}"
+
+
 @cache
 def _dispatcher(function: Callable[..., Any], signature: Any) -> Any:
     while MARKED:
-        marked, options = MARKED.pop()
-        register_jitable(**OPTIONS, **options)(marked)
+        marked, options = MARKED.pop(0)
+        if marked not in _registered:
+            _registered.add(marked)
+            register_jitable(**OPTIONS, **options)(marked)
     while FOR_ONE_RUN_TOO:
         _register_twice(FOR_ONE_RUN_TOO.pop())
-    name = hashlib.sha256(f"{function.__module__}.{function.__qualname__}".encode()).hexdigest()
+    name = hashlib.sha256(_name(function).encode()).hexdigest()
     folder = cache_folder() / name[:8]
     options = OPTIONS | {"no_cfunc_wrapper": False, "nogil": True, "cache": seal.make_safe(folder)}
     # numba reads the folder as it wraps a function. Others' kernels must not land in ours.
@@ -146,6 +119,33 @@ def move(function: Callable[..., None]) -> Any:
     del hints["return"]
     with _compiling():
         return _dispatcher(function, types.none(*map(_numba_type, hints.values())))
+
+
+@kernel
+def _rest(mind: Mind, t: int) -> None:
+    """Fills up a recipe."""
+
+
+@cache
+def chained(recipe: Recipe) -> Callable[[Mind, int], None]:
+    """A recipe's stages as one move. Its functions are constants, so they are all inlined."""
+    stages: list[Any] = [(run, kernel(*given) if given else None) for run, *given in recipe]
+    stages += [(_rest, None)] * (MOST_STAGES - len(stages))
+    (a, for_a), (b, for_b), (c, for_c), (d, for_d), (e, for_e), (f, for_f) = stages
+
+    # Spelt out: numba finds a closure in its cache only if that holds plain, importable functions.
+    def in_turn(mind: Mind, t: int) -> None:
+        a(mind, t) if for_a is None else a(mind, t, for_a)
+        b(mind, t) if for_b is None else b(mind, t, for_b)
+        c(mind, t) if for_c is None else c(mind, t, for_c)
+        d(mind, t) if for_d is None else d(mind, t, for_d)
+        e(mind, t) if for_e is None else e(mind, t, for_e)
+        f(mind, t) if for_f is None else f(mind, t, for_f)
+
+    # The name keeps it apart from other recipes', on disk and among the loaded symbols.
+    names = " ".join(_name(function) for stage in recipe for function in stage)
+    in_turn.__qualname__ = f"recipe_{hashlib.sha256(names.encode()).hexdigest()[:12]}"
+    return in_turn
 
 
 def _type_of(argument: Any) -> Any:

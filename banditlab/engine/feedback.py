@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from banditlab.agents.mind import Mind, pulled
 from banditlab.core.kernel import FloatArray, Pointer, address, after, kernel
+from banditlab.engine.moves.mind import Mind, pulled
 
 # What is kept of a pull until its reward is due. The features follow.
-HELD_ARM, HELD_REWARD, HELD_SCORE, HELD_CONTEXT, HELD = range(5)
+HELD_ARM, HELD_REWARD, HELD_CHANCE, HELD_CONTEXT, HELD = range(5)
 
 
 @kernel
@@ -41,7 +41,7 @@ def hold(mind: Mind, held: Pointer[float]) -> None:
         mind.waiting[pulled(mind, run)] += 1
         held[HELD_ARM * runs + run] = mind.arm[run]
         held[HELD_REWARD * runs + run] = mind.reward[run]
-        held[HELD_SCORE * runs + run] = mind.score[pulled(mind, run)]
+        held[HELD_CHANCE * runs + run] = mind.chance[pulled(mind, run)]
         held[HELD_CONTEXT * runs + run] = mind.context[run]
     for i in range(mind.features * runs):
         held[HELD * runs + i] = mind.x[i]
@@ -58,7 +58,7 @@ def release(mind: Mind, shelf: FloatArray, held: Pointer[float]) -> None:
     for run in range(runs):
         mind.arm[run] = int(held[HELD_ARM * runs + run])
         mind.reward[run] = held[HELD_REWARD * runs + run]
-        mind.score[pulled(mind, run)] = held[HELD_SCORE * runs + run]
+        mind.chance[pulled(mind, run)] = held[HELD_CHANCE * runs + run]
         mind.waiting[pulled(mind, run)] -= 1
     for i in range(mind.features * runs):
         mind.x[i] = held[HELD * runs + i]

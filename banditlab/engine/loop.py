@@ -1,22 +1,41 @@
-"""The step loop: choose, pay, learn, keep score. Every simulation goes through it."""
+"""The step loop. Simulations, step-through, games and logs all go through it."""
 
 from collections.abc import Callable
 
-from banditlab.agents.choosing import pick_any
-from banditlab.agents.mind import Mind, note_pull, own
-from banditlab.bandits.world import World, average_contexts, set_means
-from banditlab.core.kernel import address
+from banditlab.agents.choices import BY_COIN
+from banditlab.bandits.world import World, average_contexts, enter_context, set_means
+from banditlab.core import luck
+from banditlab.core.kernel import address, kernel
 from banditlab.engine import feedback, recording
+from banditlab.engine.moves.lottery import pick_any
+from banditlab.engine.moves.mind import ARM_DRAW, COIN, COIN_DRAW, HOW, Mind, pulled
 from banditlab.engine.recording import Record
-from banditlab.engine.state import Desk, Script, Setup, State, mind_of, world_of
+from banditlab.engine.state import (
+    LEARN_ALL,
+    MATCH,
+    SIMULATE,
+    Books,
+    Desk,
+    Script,
+    Setup,
+    State,
+    books_of,
+    loyal_world_of,
+    mind_of,
+    world_of,
+)
+
+Move = Callable[[Mind, int], None]
+Act = Callable[[World, int], None]
 
 
 def advance(
-    choose: Callable[[Mind, int], None],
-    learn: Callable[[Mind, int], None],
-    pay: Callable[[World, int], None],
-    drift: Callable[[World, int], None],
-    present: Callable[[World, int], None],
+    choose: Move,
+    weigh: Move,
+    learn: Move,
+    pay: Act,
+    drift: Act,
+    present: Act,
     state: State,
     setup: Setup,
     script: Script,
@@ -25,81 +44,139 @@ def advance(
     first_block: int,
     end_block: int,
     done: int,
-    until: int,
-) -> None:
-    """Take some blocks, which have made `done` steps, through step `until`."""
-    hindsight, held_back = state.loyal_pulls.size > 0, state.pending.size > 0
-    # One test a step passes over everything that a plain run does not need.
-    plain = not (setup.drift_sd or setup.presents or hindsight or held_back)
-    plain = plain and not (len(script.forced) or script.stop_at_choice or record.log.size)
+    turns: int,
+) -> int:
+    """Give some blocks, which have made `done` steps, more turns. Gives the step that they reach.
+
+    Each turn is a step, unless it is a row of a log that the agent would not have pulled.
+    """
+    t = done
     for block in range(first_block, end_block):
         mind = mind_of(state, setup, desk, block)
-        world = world_of(state, setup, desk, block, address(state.pulls[block]))
-        totals, runs, row = address(state.totals[block]), state.counted[block], 0
-        shelf, visits, pending = state.shelf[block], state.visits[block], state.pending[block]
-        for t in range(done + 1, until + 1):
-            if not plain and setup.drift_sd and t > 1:
-                drift(world, t)
-            if t == script.change_step:
-                set_means(world, address(script.table[block]), address(script.level[block]))
-            if not plain and setup.presents:
-                present(world, t)
-                if shelf.size:
-                    feedback.focus(mind, shelf, world.context)
-                if len(setup.truth_weights):
-                    average_contexts(world, address(setup.truth_weights), mind.truth)
-            if not plain and hindsight:
-                loyal = world_of(state, setup, desk, block, address(state.loyal_pulls[block]))
-                for arm in range(world.arms):
-                    for run in range(world.runs):
-                        loyal.arm[run] = arm
-                    pay(loyal, t)
-                    for run in range(world.runs):
-                        state.loyal_totals[block, arm, run] += loyal.reward[run]
+        world = world_of(state, setup, desk, block)
+        loyal = loyal_world_of(state, setup, desk, block)
+        books = books_of(state, block)
+        t = done
+        row = 0
+        for turn in range(turns):
+            t += 1
+            _set_scene(drift, present, mind, world, books, setup, script, block, turn, t)
+            _decide(choose, weigh, mind, setup, script, t)
+            if script.stop_at_choice and turn == turns - 1:
+                break
+            if not _pull(pay, mind, world, script, turn, t):
+                t -= 1
+                continue
+            _keep_score(pay, world, loyal, books, t)
 
-            if t <= setup.opening:
-                pick_any(mind, t)
-            else:
-                choose(mind, t)
-            if not plain:
-                if script.stop_at_choice and t == until:
-                    break
-                if len(script.forced) and script.forced[t - done - 1] >= 0:
-                    for run in range(mind.runs):
-                        mind.arm[run] = script.forced[t - done - 1]
-            pay(world, t)
-
-            recording.keep_score(world, totals)
-            if not plain:
-                if visits.size:
-                    recording.count_visit(world, address(visits), t)
-                if hindsight:
-                    recording.look_back(world, address(state.loyal_totals[block]), totals)
-                if record.log.size:
-                    recording.log_pull(mind, world, totals, record.log[block, t - done - 1])
             checkpoint = row < len(record.steps) and record.steps[row] == t
             if checkpoint:
-                moments = address(record.moments[block, row])
-                recording.summarise(world, totals, runs, mind.spare, moments, hindsight)
+                recording.summarise(world, books, mind.spare, address(record.moments[block, row]))
+            if record.log.size:
+                entries = record.log[block, t - done - 1]
+                recording.log_pull(mind, world, books, setup.followed, script.weighs, entries)
 
-            if not held_back:
-                learn(mind, t)
-            else:
-                feedback.hold(mind, feedback.slot(mind, pending, t))
-                if setup.pulled_at >= 0:
-                    note_pull(mind, own(mind, setup.pulled_at), t)
-                due = t - setup.delay if t % setup.batch == 0 else 0
-                for step in range(max(0, due - setup.batch) + 1, due + 1):
-                    feedback.release(mind, shelf, feedback.slot(mind, pending, step))
-                    learn(mind, step)
+            _teach(learn, mind, books, setup, t)
 
-            if not plain and record.log.size:
-                recording.log_update(mind, shelf, record.log[block, t - done - 1])
+            if record.log.size:
+                recording.log_update(mind, books, setup.followed, record.log[block, t - done - 1])
             if checkpoint:
-                if block == 0:
-                    recording.watch(mind, world, shelf, visits, record.watched, record.trails[row])
-                if record.pooled_pulls.size:
-                    recording.pool_pulls(
-                        world, visits, runs, record.watched, record.pooled_pulls[row]
-                    )
+                recording.follow_arms(mind, world, books, record, block, row)
                 row += 1
+    return t
+
+
+@kernel
+def _set_scene(
+    drift: Act,
+    present: Act,
+    mind: Mind,
+    world: World,
+    books: Books,
+    setup: Setup,
+    script: Script,
+    block: int,
+    turn: int,
+    t: int,
+) -> None:
+    """The means move, and a context arrives."""
+    if setup.drift_sd and t > 1:
+        drift(world, t)
+    if t == script.change_step:
+        set_means(world, address(script.table[block]), address(script.level[block]))
+    if setup.presents:
+        if script.task == SIMULATE:
+            present(world, t)
+        else:
+            world.context[0] = script.rows.context[turn]
+            enter_context(world)
+        if books.shelf.size:
+            feedback.focus(mind, books.shelf, world.context)
+        if len(setup.truth_weights):
+            average_contexts(world, address(setup.truth_weights), mind.truth)
+
+
+@kernel
+def _decide(choose: Move, weigh: Move, mind: Mind, setup: Setup, script: Script, t: int) -> None:
+    """The agent chooses an arm, unless it is only being taught."""
+    if script.task == LEARN_ALL:
+        return
+    if script.task == MATCH:
+        mind.key[0] = luck.again(mind.key[0])  # fresh draws, though the step may be the same
+    if t <= setup.opening:
+        pick_any(mind, t)
+    else:
+        choose(mind, t)
+        if script.weighs:
+            weigh(mind, t)
+    if script.stop_at_choice:
+        tossed = COIN_DRAW if mind.notes[HOW * mind.runs] == BY_COIN else ARM_DRAW
+        mind.notes[COIN * mind.runs] = luck.uniform(luck.draw(mind.key[0], t, tossed))
+
+
+@kernel
+def _pull(pay: Act, mind: Mind, world: World, script: Script, turn: int, t: int) -> bool:
+    """An arm is pulled and pays. A fork, a player or a log can overrule the choice."""
+    rows = script.rows
+    if len(rows.arm) and rows.arm[turn] >= 0:
+        if script.task == MATCH and mind.arm[0] != rows.arm[turn]:
+            return False
+        for run in range(mind.runs):
+            mind.arm[run] = rows.arm[turn]
+    pay(world, t)
+    if script.task != SIMULATE:
+        world.reward[0] = rows.reward[turn]
+        if script.task == LEARN_ALL:
+            mind.chance[pulled(mind, 0)] = rows.chance[turn]
+    return True
+
+
+@kernel
+def _keep_score(pay: Act, world: World, loyal: World, books: Books, t: int) -> None:
+    recording.keep_score(world, books.totals)
+    if books.visits.size:
+        recording.count_visit(world, address(books.visits), t)
+    if books.hindsight:
+        for arm in range(world.arms):
+            for run in range(world.runs):
+                loyal.arm[run] = arm
+            pay(loyal, t)
+            for run in range(world.runs):
+                books.loyal_totals[arm * world.runs + run] += loyal.reward[run]
+        recording.look_back(world, books.loyal_totals, books.totals)
+
+
+@kernel
+def _teach(learn: Move, mind: Mind, books: Books, setup: Setup, t: int) -> None:
+    """The agent learns the rewards that are due."""
+    if not books.pending.size:
+        learn(mind, t)
+        return
+    feedback.hold(mind, feedback.slot(mind, books.pending, t))
+    if setup.pulled_at:
+        for run in range(mind.runs):
+            mind.n[setup.pulled_at * mind.runs + pulled(mind, run)] = t
+    due = t - setup.delay if t % setup.batch == 0 else 0
+    for step in range(max(0, due - setup.batch) + 1, due + 1):
+        feedback.release(mind, books.shelf, feedback.slot(mind, books.pending, step))
+        learn(mind, step)

@@ -9,7 +9,8 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from banditlab.agents.base import Agent, Rule
+from banditlab.agents.base import Agent
+from banditlab.agents.rule import Rule
 from banditlab.bandits import world
 from banditlab.bandits.base import Change
 from banditlab.core.kernel import FloatArray, IntArray

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from banditlab.agents.mind import Mind, cells, pulled
 from banditlab.bandits.world import World
 from banditlab.core.kernel import (
     FloatArray,
@@ -18,11 +17,14 @@ from banditlab.core.kernel import (
     kernel,
 )
 from banditlab.engine.feedback import remembered
-from banditlab.engine.state import HINDSIGHT, OPTIMAL, REALISED, REGRET, REWARD, N, Q
+from banditlab.engine.moves.mind import Mind, cells, pulled
+from banditlab.engine.state import HINDSIGHT, OPTIMAL, REALISED, REGRET, REWARD, Books, N, Q
 
+MOST_FOLLOWED = 3  # of a rule's numbers, before and after each update
 LOG_ENTRY = np.dtype(
     [(name, np.int64) for name in ("context", "arm", "n", "exploits")]
-    + [(name, np.float64) for name in ("reward", "old_q", "new_q", "gap", "regret")]
+    + [(name, np.float64) for name in ("reward", "old_q", "new_q", "gap", "regret", "chance")]
+    + [(name, np.float64, MOST_FOLLOWED) for name in ("old", "new")]
 )
 ESTIMATE, TRUTH, PULLS = range(3)
 RECENCY = 9  # weights of t⁹ give the last tenth of the steps about two thirds of the say
@@ -98,20 +100,15 @@ def _moments(values: Pointer[float], runs: int, spare: Pointer[float], out: Poin
 
 
 @kernel
-def summarise(
-    world: World,
-    totals: Pointer[float],
-    runs: int,
-    spare: Pointer[float],
-    moments: Pointer[float],
-    hindsight: bool,
-) -> None:
+def summarise(world: World, books: Books, spare: Pointer[float], moments: Pointer[float]) -> None:
     """Each curve's mean and spread over a block's runs."""
+    totals = books.totals
+    runs = books.counted
     _moments(world.reward, runs, spare, after(moments, 2 * REWARD))
     _moments(after(totals, REGRET * world.runs), runs, spare, after(moments, 2 * REGRET))
     _moments(after(totals, REALISED * world.runs), runs, spare, after(moments, 2 * REALISED))
     moments[2 * HINDSIGHT] = moments[2 * HINDSIGHT + 1] = 0.0
-    if hindsight:
+    if books.hindsight:
         _moments(after(totals, HINDSIGHT * world.runs), runs, spare, after(moments, 2 * HINDSIGHT))
     hits = 0
     for run in range(runs):
@@ -120,7 +117,17 @@ def summarise(
 
 
 @kernel
-def watch(
+def follow_arms(
+    mind: Mind, world: World, books: Books, record: Record, block: int, row: int
+) -> None:
+    if block == 0:
+        _watch(mind, world, books.shelf, books.visits, record.watched, record.trails[row])
+    if record.pooled_pulls.size:
+        _pool_pulls(world, books.visits, books.counted, record.watched, record.pooled_pulls[row])
+
+
+@kernel
+def _watch(
     mind: Mind,
     world: World,
     shelf: FloatArray,
@@ -138,7 +145,7 @@ def watch(
 
 
 @kernel
-def pool_pulls(
+def _pool_pulls(
     world: World, visits: FloatArray, runs: int, watched: IntArray, pooled: FloatArray
 ) -> None:
     for column in range(len(watched)):
@@ -153,30 +160,43 @@ def pool_pulls(
 
 
 @kernel
-def log_pull(mind: Mind, world: World, totals: Pointer[float], entries: NDArray[Any]) -> None:
+def log_pull(
+    mind: Mind, world: World, books: Books, followed: IntArray, weighed: bool, entries: NDArray[Any]
+) -> None:
+    """Unless it is `weighed`, only a lottery has chances, and no pull is marked as exploiting."""
     for run in range(mind.runs):
-        entry, q, exploits = entries[run], mind.q[pulled(mind, run)], True
-        for i in range(run, cells(mind), mind.runs):
-            exploits &= mind.q[i] <= q
-        entry["context"], entry["arm"], entry["exploits"] = (
-            world.context[run],
-            mind.arm[run],
-            exploits,
-        )
-        entry["reward"], entry["old_q"] = world.reward[run], q
-        entry["gap"], entry["regret"] = world.best[run] - world.earned[run], totals[run]
+        entry = entries[run]
+        entry["context"] = world.context[run]
+        entry["arm"] = mind.arm[run]
+        entry["reward"] = world.reward[run]
+        entry["old_q"] = mind.q[pulled(mind, run)]
+        entry["gap"] = world.best[run] - world.earned[run]
+        entry["regret"] = books.totals[run]
+        _follow(mind, books, followed, run, entry, entry["old"])
+        entry["chance"] = mind.chance[pulled(mind, run)]
+        if weighed:
+            entry["exploits"] = True
+            for i in range(run, cells(mind), mind.runs):
+                entry["exploits"] &= mind.q[i] <= entry["old_q"]
 
 
 @kernel
-def log_update(mind: Mind, shelf: FloatArray, entries: NDArray[Any]) -> None:
+def log_update(mind: Mind, books: Books, followed: IntArray, entries: NDArray[Any]) -> None:
     for run in range(mind.runs):
         entry = entries[run]
-        entry["n"] = int(
-            remembered(mind, shelf, run, entry["context"], N * mind.arms + entry["arm"])
-        )
-        entry["new_q"] = remembered(
-            mind, shelf, run, entry["context"], Q * mind.arms + entry["arm"]
-        )
+        context = entry["context"]
+        entry["n"] = int(remembered(mind, books.shelf, run, context, N * mind.arms + entry["arm"]))
+        entry["new_q"] = remembered(mind, books.shelf, run, context, Q * mind.arms + entry["arm"])
+        _follow(mind, books, followed, run, entry, entry["new"])
+
+
+@kernel
+def _follow(
+    mind: Mind, books: Books, followed: IntArray, run: int, entry: Any, values: FloatArray
+) -> None:
+    for number in range(len(followed)):
+        place = followed[number, 0] + followed[number, 1] * entry["arm"]
+        values[number] = remembered(mind, books.shelf, run, entry["context"], place)
 
 
 def merge(pooled: FloatArray, runs: int, moments: FloatArray, counted: IntArray) -> None:

@@ -1,29 +1,32 @@
 """One run on its own, a step at a time. Luck is counter-based, so it is the very same run."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from banditlab.agents import mind
-from banditlab.agents.base import Rule
 from banditlab.core.kernel import FloatArray
 from banditlab.core.progress import Progress, unwatched
 from banditlab.engine.cohort import Cohort
+from banditlab.engine.decision import Decision
 from banditlab.engine.plan import Plan
 from banditlab.engine.recording import LOG_ENTRY, Record
-from banditlab.engine.state import ARM, CONTEXT, OWN, WAITING, N, Q
 
 CHUNK, MOST_ENTRIES = 2**12, 2**16
 WAYPOINT_BYTES = 50e6
 
 
-def logs(cohort: Cohort, until: int, forced: Mapping[int, int] = {}) -> Iterator[NDArray[Any]]:
-    """Advance a cohort in slices, giving each one's log as [block, step, run]."""
+def logs(
+    cohort: Cohort, until: int, forced: Mapping[int, int] = {}, weighs: bool = False
+) -> Iterator[NDArray[Any]]:
+    """Advance a cohort in slices, giving each one's log as [block, step, run].
+
+    If it `weighs`, the log has each pull's chance, which can cost far more than the pull.
+    """
     most = max(
-        1, min(CHUNK, cohort.slice_steps(), MOST_ENTRIES // (cohort.blocks * cohort.block_runs))
+        1,
+        min(CHUNK, cohort.slice_steps(weighs), MOST_ENTRIES // (cohort.blocks * cohort.block_runs)),
     )
     while (done := cohort.step) < until:
         end = cohort.reach(min(until, done + most))
@@ -32,59 +35,11 @@ def logs(cohort: Cohort, until: int, forced: Mapping[int, int] = {}) -> Iterator
             if done < step <= end:
                 arms[step - done - 1] = arm
         record = Record.blank((cohort.blocks, end - done, cohort.block_runs))
-        cohort.tasks(end, [record], arms)[0]()
+        cohort.tasks(end, [record], arms, weighs)[0]()
         cohort.check()
+        if weighs:  # a pull that was forced had no chance of the agent's
+            record.log["chance"][:, np.flatnonzero(arms >= 0)] = np.nan
         yield record.log
-
-
-@dataclass(frozen=True, eq=False)
-class Decision:
-    """What an agent knew and chose at one step, read from the engine's own memory."""
-
-    step: int
-    rule: Rule
-    context: int
-    x: FloatArray  # the step's features
-    n: FloatArray  # [arm], as are the next four
-    waiting: FloatArray
-    q: FloatArray
-    scores: FloatArray
-    truth: FloatArray
-    table: FloatArray  # the true means as [context, arm], except on a linear bandit
-    rows: dict[str, FloatArray]  # the rule's own numbers
-    by_chance: bool  # whether the scores are probabilities
-    coin: float  # the uniform draw behind a choice by chance or an ε, or NaN
-    epsilon: float  # or NaN
-    arm: int
-
-    @classmethod
-    def at(cls, cohort: Cohort) -> "Decision":
-        """The first run's next decision. The cohort is used up."""
-        state, desk, rule, step = cohort.state, cohort.desk(), cohort.rule, cohort.step + 1
-        state.notes[:, [mind.COIN, mind.EPSILON]] = np.nan
-        cohort.tasks(step, [Record.blank()], desk=desk)[0]()
-        arms = cohort.plan.problem.arms
-        memory = state.memory[0, : (OWN + len(rule.rows)) * arms, 0].reshape(-1, arms)
-        rows = {
-            name: row for name, row in zip(rule.rows, memory[OWN:], strict=True) if name[0] != "_"
-        }
-        return cls(
-            step=step,
-            rule=rule,
-            context=int(state.marks[0, CONTEXT, 0]),
-            x=state.x[0, :, 0],
-            n=memory[N],
-            waiting=memory[WAITING],
-            q=memory[Q],
-            scores=desk.score[:, 0],
-            truth=state.mean[0, :, 0],
-            table=state.table[0, :, 0].reshape(-1, arms),
-            rows=rows,
-            by_chance=rule.by_chance or step <= cohort.setup.opening,
-            coin=float(state.notes[0, mind.COIN, 0]),
-            epsilon=float(state.notes[0, mind.EPSILON, 0]),
-            arm=int(state.marks[0, ARM, 0]),
-        )
 
 
 class Tally(NamedTuple):
@@ -113,8 +68,8 @@ class Replay:
         self._regrets = np.zeros(len(plan.checkpoints))
         self._latest = self._waypoints[0]
 
-    def _logs(self, cohort: Cohort, until: int) -> Iterator[NDArray[Any]]:
-        return (log[0, :, 0] for log in logs(cohort, until, self._forced))
+    def _logs(self, cohort: Cohort, until: int, weighs: bool = False) -> Iterator[NDArray[Any]]:
+        return (log[0, :, 0] for log in logs(cohort, until, self._forced, weighs))
 
     def _reach(self, step: int, progress: Progress = unwatched) -> tuple[Cohort, Tally]:
         cohort, tally = self._waypoints[min(step // self._spacing, len(self._waypoints) - 1)]
@@ -144,9 +99,9 @@ class Replay:
     def decision(self, step: int, progress: Progress = unwatched) -> Decision:
         return Decision.at(self._reach(step - 1, progress)[0])
 
-    def chunks(self, first: int, last: int) -> Iterator[NDArray[Any]]:
+    def chunks(self, first: int, last: int, weighs: bool = False) -> Iterator[NDArray[Any]]:
         """The log of these steps, counted from 1, as `recording.LOG_ENTRY`."""
-        return self._logs(self._reach(first - 1)[0], last)
+        return self._logs(self._reach(first - 1)[0], last, weighs)
 
     def log(self, first: int, last: int) -> NDArray[Any]:
         return np.concatenate([np.empty(0, LOG_ENTRY), *self.chunks(first, last)])

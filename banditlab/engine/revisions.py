@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 
+from banditlab.agents.exploration_sampling import ExplorationSampling
 from banditlab.agents.oracle import Oracle
+from banditlab.agents.thompson import Thompson
 from banditlab.bandits.matrix import Matrix
 from banditlab.experiment.document import Experiment
 
@@ -20,10 +22,22 @@ def _tied_columns(experiment: Experiment) -> bool:
     return isinstance(experiment.bandit, Matrix) and experiment.bandit.rounding_hides_a_tie()
 
 
+def _counted_draws(experiment: Experiment) -> bool:
+    """Shares once came from a few hundred draws, which misjudged the small chances."""
+    sweeps = experiment.study.sweeps if experiment.study else ()
+    swept = {target.setting for sweep in sweeps for target in sweep.targets}
+    return any(
+        isinstance(agent, ExplorationSampling)
+        or (isinstance(agent, Thompson) and (agent.floor or f"agents[{index}].floor" in swept))
+        for index, agent in enumerate(experiment.agents)
+    )
+
+
 # Each correction's number, and the experiments that it affects. Saved results hold the number.
 CORRECTIONS: list[tuple[int, Callable[[Experiment], bool]]] = [
     (1, _blind_oracle),
     (1, _tied_columns),
+    (2, _counted_draws),
 ]
 
 

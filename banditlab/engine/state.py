@@ -2,15 +2,22 @@
 
 from typing import NamedTuple
 
-from banditlab.agents.mind import Mind
+import numpy as np
+
+from banditlab.agents.memory import Arm
 from banditlab.bandits.world import World
 from banditlab.core.kernel import FloatArray, IntArray, KeyArray, Pointer, address, after, kernel
+from banditlab.engine.moves.mind import Mind
 
-N, TOTAL, Q, WAITING, OWN = range(5)  # the parts of `State.memory`, each with an entry an arm
-ARM, CONTEXT, FOCUS = range(3)  # the rows of `State.marks`
-BEST_SCORE, BEST_MEAN, EARNED, PAID = range(4)  # of `State.latest`
+N, TOTAL, Q, WAITING = (Arm.fields[name].place for name in ("n", "total", "q", "waiting"))
+ARM, CONTEXT, FOCUS, LOYAL_ARM, MARKS = range(5)  # the rows of `State.marks`
+BEST_SCORE, BEST_MEAN, EARNED, PAID, LOYAL_EARNED, LOYAL_PAID, LATEST = range(
+    7
+)  # of `State.latest`
 REGRET, REWARD, OPTIMAL, REALISED, HINDSIGHT = range(5)  # of `State.totals`, and the curves
 CURVES = 5
+# A script's task. A log is learnt whole, or only where the agent matches it (Li et al. 2010).
+SIMULATE, LEARN_ALL, MATCH = range(3)
 
 
 class State(NamedTuple):
@@ -23,7 +30,7 @@ class State(NamedTuple):
     notes: FloatArray
     seen: FloatArray  # the features that it is shown
     pending: FloatArray  # rewards that have not reached it
-    truth: FloatArray  # what an oracle is told: `mean` itself, unless it is blind
+    truth: FloatArray  # for an oracle alone: `mean` itself, unless it is blind
     # The bandit:
     table: FloatArray
     level: FloatArray
@@ -43,17 +50,20 @@ class State(NamedTuple):
 
 
 class Desk(NamedTuple):
-    """Room for one thread's working, as [entry, run]. Its blocks use it in turn."""
+    """Room for one thread's working, as [arm, run]. Its blocks use it in turn."""
 
     score: FloatArray
-    spare: FloatArray
+    chance: FloatArray
+    spare: FloatArray  # flat
     bits: KeyArray
 
 
 class Setup(NamedTuple):
     settings: FloatArray
-    step_size: float
-    first_wins_ties: bool
+    table: FloatArray
+    me: int  # where that part of an agent's memory starts, and likewise the next
+    derived: int
+    followed: IntArray  # [number, (first entry, whether by arm)]: what the log follows of it
     payouts: FloatArray
     cumulative_weights: FloatArray
     drift_sd: float
@@ -62,7 +72,16 @@ class Setup(NamedTuple):
     batch: int
     delay: int
     opening: int
-    pulled_at: int  # which of the rule's own rows is `PULLED_AT`, or -1
+    pulled_at: int  # where a rule that keeps the step of each arm's last pull has it, or 0
+
+
+class Rows(NamedTuple):
+    """An entry for each turn. Only a log has more than the arms."""
+
+    arm: IntArray = np.empty(0, np.int64)  # to pull, or -1 for the agent's choice
+    context: IntArray = np.empty(0, np.int64)
+    reward: FloatArray = np.empty(0)
+    chance: FloatArray = np.empty(0)  # the propensity
 
 
 class Script(NamedTuple):
@@ -71,8 +90,35 @@ class Script(NamedTuple):
     change_step: int
     table: FloatArray  # the new means; NaN leaves one alone
     level: FloatArray
-    forced: IntArray  # the arm to pull at each step, or -1 for the agent's choice; may be empty
+    task: int
+    rows: Rows
+    weighs: bool  # whether to work out the chance that each arm had
     stop_at_choice: bool  # leaves the last step half done, so that its choice can be examined
+
+
+class Books(NamedTuple):
+    """A block's part of the state that neither its agent nor its bandit sees."""
+
+    counted: int
+    hindsight: bool
+    totals: Pointer[float]
+    loyal_totals: Pointer[float]
+    visits: FloatArray
+    shelf: FloatArray
+    pending: FloatArray
+
+
+@kernel
+def books_of(state: State, block: int) -> Books:
+    return Books(
+        state.counted[block],
+        state.loyal_totals.size > 0,
+        address(state.totals[block]),
+        address(state.loyal_totals[block]),
+        state.visits[block],
+        state.shelf[block],
+        state.pending[block],
+    )
 
 
 @kernel
@@ -84,17 +130,18 @@ def mind_of(state: State, setup: Setup, desk: Desk, block: int) -> Mind:
         runs,
         state.seen.shape[1],
         address(setup.settings),
-        setup.step_size,
-        setup.first_wins_ties,
+        address(setup.table),
         after(memory, N * arms * runs),
         after(memory, TOTAL * arms * runs),
         after(memory, Q * arms * runs),
         after(memory, WAITING * arms * runs),
-        after(memory, OWN * arms * runs),
         address(desk.score),
+        address(desk.chance),
         address(desk.bits),
         address(desk.spare),
         address(state.truth[block]),
+        after(memory, setup.me * runs),
+        after(memory, setup.derived * runs),
         address(state.keys[block, 2]),
         address(state.seen[block]),
         address(marks[FOCUS]),
@@ -107,7 +154,20 @@ def mind_of(state: State, setup: Setup, desk: Desk, block: int) -> Mind:
 
 
 @kernel
-def world_of(state: State, setup: Setup, desk: Desk, block: int, pulls: Pointer[int]) -> World:
+def world_of(state: State, setup: Setup, desk: Desk, block: int) -> World:
+    return _world(state, setup, desk, block, state.pulls, ARM, EARNED)
+
+
+@kernel
+def loyal_world_of(state: State, setup: Setup, desk: Desk, block: int) -> World:
+    """The same bandit, as met by the imaginary agents of hindsight regret."""
+    return _world(state, setup, desk, block, state.loyal_pulls, LOYAL_ARM, LOYAL_EARNED)
+
+
+@kernel
+def _world(
+    state: State, setup: Setup, desk: Desk, block: int, pulls: IntArray, arm: int, earned: int
+) -> World:
     latest, marks = state.latest[block], state.marks[block]
     return World(
         state.mean.shape[1],
@@ -120,14 +180,14 @@ def world_of(state: State, setup: Setup, desk: Desk, block: int, pulls: Pointer[
         address(state.table[block]),
         address(state.level[block]),
         address(state.mean[block]),
-        pulls,
+        address(pulls[block]),
         address(desk.bits),
         address(state.keys[block, 0]),
         address(state.keys[block, 1]),
         address(marks[CONTEXT]),
         address(state.x[block]),
         address(latest[BEST_MEAN]),
-        address(marks[ARM]),
-        address(latest[EARNED]),
-        address(latest[PAID]),
+        address(marks[arm]),
+        address(latest[earned]),
+        address(latest[earned + PAID - EARNED]),
     )

@@ -7,8 +7,9 @@ import numpy as np
 from banditlab.core.kernel import FloatArray
 from banditlab.engine import feedback
 from banditlab.engine.cohort import Cohort
+from banditlab.engine.moves import ridge
 from banditlab.engine.recording import RECENCY
-from banditlab.engine.state import CURVES, OWN, TOTAL, Q
+from banditlab.engine.state import CURVES, TOTAL, Q
 
 
 def _table(cohort: Cohort, array: FloatArray) -> FloatArray:
@@ -97,6 +98,6 @@ def weights(cohort: Cohort) -> FloatArray:
     arms, features = cohort.plan.problem.arms, cohort.plan.problem.features
     both = np.zeros((2, arms * features))
     both[1] = cohort.state.table[0, : arms * features, 0]
-    if cohort.agent.features(cohort.plan.problem):
-        both[0] = cohort.state.memory[0, OWN * arms : (OWN + features) * arms, 0]
+    if cohort.rule.ridge and cohort.agent.features(cohort.plan.problem):
+        both[0] = ridge.weights(cohort.state.memory[0, cohort.layout.derived :, 0], arms, features)
     return both.reshape(2, arms, features)

@@ -174,11 +174,11 @@ def first_run_arms(experiment: Experiment, most: int) -> list[Arm]:
 
 
 def with_game_following(before: Experiment, after: Experiment) -> Experiment:
-    """Until its first pull, a game on the Lab's bandit follows the edits to that."""
-    game, bandit = after.game, after.bandit
-    if not game or game.pulls or not game.bandit == before.bandit != bandit:
+    """Until its first pull, a game on the Lab's bandit follows edits to that, and to its timing."""
+    game, edited = after.game, (before.bandit, before.feedback) != (after.bandit, after.feedback)
+    if not game or game.pulls or not edited or game.bandit != before.bandit:
         return after
-    return after.but(game=dealt(bandit, game.seed, game.rounds))
+    return after.but(game=dealt(after.bandit, after.feedback, game.seed, game.rounds))
 
 
 def with_pulls_kept(experiment: Experiment, game: Game | None) -> Experiment:

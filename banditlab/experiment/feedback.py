@@ -29,9 +29,19 @@ class Feedback(Spec):
         slider=(0, 200),
     )
 
+    @property
+    def holds_back(self) -> bool:
+        return (self.batch, self.delay) != (1, 0)
+
+    def in_words(self) -> str:
+        """How rewards arrive, if it `holds_back`."""
+        batches = f"in batches of {self.batch:,}" * (self.batch > 1)
+        late = f"{self.delay:,} pull{'s' * (self.delay > 1)} late" * (self.delay > 0)
+        return " and ".join(filter(None, [batches, late]))
+
     def held(self, steps: int) -> int:
         """The most rewards that are ever held back at once."""
-        return 0 if (self.batch, self.delay) == (1, 0) else min(self.batch + self.delay, steps)
+        return min(self.batch + self.delay, steps) if self.holds_back else 0
 
     def known_after(self, step: int) -> int:
         """The step at whose end a step's reward is learnt."""

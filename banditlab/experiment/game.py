@@ -6,12 +6,13 @@ from pydantic import Field, model_validator
 
 from banditlab.bandits import AnyBandit
 from banditlab.core.spec import FieldError, Spec, Whole, param
+from banditlab.experiment.feedback import Feedback
 
 MAX_GAME_ARMS, USUAL_ROUNDS = 30, 30
 
 
 class Game(Spec):
-    """It keeps its own bandit, so that later edits in the Lab cannot rewrite what was played."""
+    """It keeps its own bandit and timing, so edits in the Lab cannot rewrite what was played."""
 
     bandit: Annotated[AnyBandit, Field(discriminator="kind")]
     seed: Annotated[Whole, Field(ge=0, lt=2**63)]
@@ -19,6 +20,9 @@ class Game(Spec):
         USUAL_ROUNDS, label="Rounds", help="How many pulls a game lasts.", ge=1, le=1000
     )
     pulls: tuple[Annotated[Whole, Field(ge=1)], ...] = ()  # arms, counted from 1
+    feedback: Annotated[Feedback, Field(exclude_if=lambda timing: not timing.holds_back)] = (
+        Feedback()
+    )
 
     @property
     def over(self) -> bool:
@@ -38,8 +42,9 @@ class Game(Spec):
         return self
 
 
-def dealt(bandit: AnyBandit, seed: int, rounds: int) -> Game | None:
-    """None if there are too many arms to play."""
+def dealt(bandit: AnyBandit, feedback: Feedback, seed: int, rounds: int) -> Game | None:
+    """None if there are too many arms to play. Nobody is made to open at random."""
     if bandit.arm_count() > MAX_GAME_ARMS:
         return None
-    return Game(bandit=bandit, seed=seed, rounds=int(min(rounds, bandit.most_steps())))
+    rounds = int(min(rounds, bandit.most_steps()))
+    return Game(bandit=bandit, seed=seed, rounds=rounds, feedback=feedback.but(opening=0))

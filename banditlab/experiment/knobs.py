@@ -53,13 +53,15 @@ def _numeric(
             yield prefix + key, Knob(owner, parameter, settings[key])
 
 
-def knobs(experiment: Experiment, every_arm: bool = False) -> Knobs:
+def knobs(experiment: Experiment, unlisted: bool = False) -> Knobs:
+    """With `unlisted`, also those that a document may sweep but the window does not offer."""
     bandit, problem = experiment.bandit, experiment.problem()
     found = Knobs(experiment)
     owners = _told_apart([agent.name or agent.title for agent in experiment.agents])
     for index, agent in enumerate(experiment.agents):
-        found.update(_numeric(f"agents[{index}].", owners[index], agent, agent.unused(problem)))
-    arm_names = _told_apart(bandit.arm_names())[: None if every_arm else MOST_LISTED_ARMS]
+        unused = agent.unused(problem) - set(agent.retired if unlisted else ())
+        found.update(_numeric(f"agents[{index}].", owners[index], agent, unused))
+    arm_names = _told_apart(bandit.arm_names())[: None if unlisted else MOST_LISTED_ARMS]
     found.update(_numeric("", "", experiment, ("runs", "seed")))
     found.update(_numeric("feedback.", "", experiment.feedback))
     found.update(_numeric("bandit.", "", bandit, bandit.unused()))

@@ -141,7 +141,7 @@ def _steps(bandit: Bandit, rows: int, runs: Iterable[tuple[str, "Replay", int]])
         for name, replay, steps in runs:
             first, known_after = 1, replay.plan.experiment.feedback.known_after
             tried_at: Any = np.full((len(contexts), len(arms)), steps)
-            for log in replay.chunks(1, steps):
+            for log in replay.chunks(1, steps, weighs=True):
                 # Until its first reward is learnt, a pull of an arm explores, whatever Q says.
                 cell = log["context"] * replay.agent.sees_context, log["arm"]
                 step = first + np.arange(len(log))
@@ -153,8 +153,9 @@ def _steps(bandit: Bandit, rows: int, runs: Iterable[tuple[str, "Replay", int]])
                     arms[log["arm"]],
                     *(log[key].tolist() for key in plain),
                     np.where(exploits, "exploit", "explore").tolist(),
+                    numbers(log["chance"]),
                 ]
                 first += len(log)
 
-    headings = ["agent", "run", "step", *["context"] * (len(contexts) > 1), "arm", *plain, "choice"]
-    return Sheet(headings, rows, chunks())
+    headings = ["agent", "run", "step", *["context"] * (len(contexts) > 1), "arm", *plain]
+    return Sheet([*headings, "choice", "propensity"], rows, chunks())

@@ -59,7 +59,7 @@ def textbook_chances(summary: LogSummary) -> Chart:
 
 
 def arms_report(summary: LogSummary) -> Report:
-    first, second = summary.posterior.values()
+    first, second = summary.posterior
 
     def posterior(arm: int) -> str:
         if summary.binary:

@@ -6,37 +6,41 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from banditlab.agents.base import ESTIMATE
-from banditlab.analysis.narration import Updates, number, reward_weights
+from banditlab.agents.estimates import ESTIMATE
+from banditlab.agents.rule import Meaning
+from banditlab.analysis.narration import number, reward_weights, score_name
+from banditlab.analysis.working import Working
 from banditlab.core.kernel import FloatArray, IntArray
 from banditlab.core.numerals import brief
+from banditlab.core.posteriors import Betas, Posteriors
 from banditlab.plots.chart import Axis, Bars, Chart, Ink, Levels, Line, Outline, Points, Series
 
 if TYPE_CHECKING:
-    from banditlab.engine.replay import Decision, Tally
+    from banditlab.engine.decision import Decision
+    from banditlab.engine.replay import Tally
 
 MOST_ARMS, MOST_SUMS, MOST_REWARDS = 25, 12, 30
 
 
-def _density(rows: dict[str, FloatArray], arm: int) -> tuple[FloatArray, FloatArray] | None:
-    """The posterior that a rule's rows describe, scaled to a peak of 1."""
-    if "a" in rows:
-        a, b = float(rows["a"][arm]), float(rows["b"][arm])
+def _density(posteriors: Posteriors, arm: int) -> tuple[FloatArray, FloatArray] | None:
+    """Scaled to a peak of 1."""
+    if isinstance(posteriors, Betas):
+        a, b = float(posteriors.a[arm]), float(posteriors.b[arm])
         mean, sd = a / (a + b), math.sqrt(a * b / (a + b + 1)) / (a + b)
         edge = min(sd, mean, 1 - mean) / 100  # a density can be infinite at 0 and at 1
         y = np.linspace(max(edge, mean - 4 * sd), min(1 - max(edge, 1e-15), mean + 4 * sd), 60)
         log = (a - 1) * np.log(y) + (b - 1) * np.log1p(-np.minimum(y, 1 - 1e-15))
         return y, np.exp(log - log.max())
-    if "centre" in rows and math.isfinite(rows["centre"][arm]):
+    if math.isfinite(posteriors.centre[arm]):
         z = np.linspace(-3, 3, 60)
-        return rows["centre"][arm] + rows["sd"][arm] * z, np.exp(-z * z / 2)
+        return posteriors.centre[arm] + posteriors.sd[arm] * z, np.exp(-z * z / 2)
     return None
 
 
-def violins(rows: dict[str, FloatArray], arms: IntArray, ink: Ink) -> Iterator[Outline]:
+def violins(posteriors: Posteriors, arms: IntArray, ink: Ink) -> Iterator[Outline]:
     """These arms' posteriors, side by side."""
     for place, arm in enumerate(arms):
-        if density := _density(rows, int(arm)):
+        if density := _density(posteriors, int(arm)):
             heights, widths = density
             outline = np.concatenate([place - 0.42 * widths, place + 0.42 * widths[::-1]])
             yield Outline(outline, np.concatenate([heights, heights[::-1]]), ink, "Posterior")
@@ -56,44 +60,61 @@ def _endless(place: int, base: float, span: tuple[float, float], ink: Ink) -> Ou
     return Outline(x, np.array([base, neck, neck, top, neck, neck, base]), ink, "Infinite bonus ↑")
 
 
+def _chances(decision: "Decision", arms: IntArray, ink: Ink) -> tuple[list[Series], Axis]:
+    x = np.arange(len(arms), dtype=np.float64)
+    chances = 100 * decision.chances[arms]
+    series: list[Series] = [Bars(x, chances, ink, "Chance of being pulled (%)", width=0.6)]
+    if decision.scores is not None and decision.rule.meaning is Meaning.CHANCE_OF_BEST:
+        series.append(Points(x, 100 * decision.scores[arms], "strong", "P(best) (%)"))
+    return series, Axis("Chance (%)", from_zero=True)
+
+
+def _bounds(
+    q: FloatArray, scores: FloatArray, truths: FloatArray, ink: Ink
+) -> tuple[list[Series], Axis]:
+    x, known = np.arange(len(q), dtype=np.float64), np.isfinite(scores)
+    series: list[Series] = []
+    span = None
+    if known.any():
+        bonus = Bars(x[known], scores[known], ink, "Bonus", width=0.6, base=q[known], pale=True)
+        series.append(bonus)
+    if not known.all():
+        span = _with_headroom([0, *q, *scores[known], *truths])
+        series += [
+            _endless(place, q[place], span, ink) for place in np.flatnonzero(~known).tolist()
+        ]
+    return [*series, Bars(x, q, ink, "Q", width=0.35)], Axis("Reward", span, from_zero=True)
+
+
+def _scores(
+    decision: "Decision", arms: IntArray, truths: FloatArray, ink: Ink
+) -> tuple[list[Series], Axis]:
+    x, q, meaning = np.arange(len(arms), dtype=np.float64), decision.q[arms], decision.rule.meaning
+    if decision.scores is None or meaning is Meaning.ESTIMATE:
+        return [Bars(x, q, ink, "Q", width=0.6)], Axis("Reward", from_zero=True)
+    scores, name = decision.scores[arms], score_name(decision.rule)
+    if meaning is Meaning.BOUND:
+        return _bounds(q, scores, truths, ink)
+    points = Points(x[np.isfinite(scores)], scores[np.isfinite(scores)], "strong", name)
+    if decision.posteriors and (outlines := [*violins(decision.posteriors, arms, ink)]):
+        return [*outlines, points], Axis("Reward")
+    bars = Bars(x, q, ink, "Q", width=0.6, pale=True)
+    return [bars, points], Axis(f"Q and {name.lower()}", from_zero=True)
+
+
 def knowledge_chart(
     decision: "Decision", names: list[str], ink: Ink, truth: bool = True, who: str = "What it knew"
 ) -> Chart:
-    """Chosen by what the rule keeps and calls its score, so any agent gets a picture."""
-    highest = np.argsort(-decision.scores, kind="stable")[:MOST_ARMS]
-    arms = np.union1d(highest, [decision.arm])
-    x, q, scores = np.arange(len(arms), dtype=np.float64), decision.q[arms], decision.scores[arms]
-    known, label = np.isfinite(scores), decision.rule.score
-    series: list[Series] = []
-    y = Axis("Reward")
-    if decision.by_chance and scores.max() == 1:  # nothing was left to chance
-        series.append(Bars(x, q, ink, "Q", width=0.6))
-        y = Axis("Reward", from_zero=True)
-    elif decision.by_chance:
-        series.append(Bars(x, 100 * scores, ink, "Chance of being pulled (%)", width=0.6))
-        y, truth, scores = Axis("Chance (%)", from_zero=True), False, 100 * scores
-    elif label == "Q + bonus":
-        span = None
-        if known.any():
-            series.append(
-                Bars(x[known], scores[known], ink, "Bonus", width=0.6, base=q[known], pale=True)
-            )
-        if not known.all():
-            span = _with_headroom([0, *q, *scores[known], *(decision.truth[arms] if truth else ())])
-            series += [
-                _endless(place, q[place], span, ink) for place in np.flatnonzero(~known).tolist()
-            ]
-        series.append(Bars(x, q, ink, "Q", width=0.35))
-        y = Axis("Reward", span, from_zero=True)
+    """Chosen by how the rule chose and what its scores mean, so any agent gets a picture."""
+    ranked = decision.q if decision.scores is None else decision.scores
+    arms = np.union1d(np.argsort(-ranked, kind="stable")[:MOST_ARMS], [decision.arm])
+    truths = decision.truth[arms] if truth and not decision.by_chance else np.empty(0)
+    if decision.by_chance:
+        series, y = _chances(decision, arms, ink)
     else:
-        series += violins(decision.rows, arms, ink)
-        if not series:
-            series.append(Bars(x, q, ink, "Q", width=0.6, pale=label != "Q"))
-            y = Axis("Reward" if label == "Q" else f"Q and {label.lower()}", from_zero=True)
-        if label != "Q":
-            series.append(Points(x[known], scores[known], "strong", label))
-    if truth:
-        series.append(Levels(x, decision.truth[arms], "faint", "True mean"))
+        series, y = _scores(decision, arms, truths, ink)
+    if len(truths):
+        series.append(Levels(np.arange(len(arms), dtype=np.float64), truths, "faint", "True mean"))
     shown = tuple(f"▲{names[arm]}" if arm == decision.arm else names[arm] for arm in arms)
     which = "Arm" if len(arms) == len(names) else f"The {len(arms)} arms with the highest scores"
     # A line through the choice, where its name may not fit.
@@ -132,15 +153,14 @@ def regret_by_arm(tally: "Tally", names: list[str], ink: Ink, word: str = "Regre
     )
 
 
-def weights_in_q(updates: Updates, arm: str, n: int, ink: Ink) -> Chart:
-    agent = updates.agent
+def weights_in_q(working: Working, arm: str, n: int, ink: Ink) -> Chart:
     title, y = f"Weights in Q({arm})", Axis("Weight", from_zero=True)
-    if updates.target != ESTIMATE:
+    if not working.rule.chooses_by_q:
         return Chart(title, Axis(""), y, message="This agent does not choose by Q.")
-    if not agent.averages:
+    if ESTIMATE not in working.rule.updates:
         message = "This agent's Q is neither a sample average nor made by a constant step."
         return Chart(title, Axis(""), y, message=message)
-    initial, older, latest = reward_weights(n, agent.estimation().step_size, MOST_REWARDS)
+    initial, older, latest = reward_weights(n, working.step_size, MOST_REWARDS)
     first = n - len(latest) + 1
     names = ["Q₁", *[f"1–{first - 1:,}"] * (first > 1), *(f"{i:,}" for i in range(first, n + 1))]
     weights = np.array([*[older] * (first > 1), *latest])

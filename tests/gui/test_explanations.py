@@ -15,24 +15,30 @@ def why_at(app, step):
 
 
 @pytest.mark.parametrize(
-    ("who", "updated"),
+    ("who", "symbol"),
     [
-        ("gradient", "the preferences H"),
-        ("exp3", "the arm's weight w"),
-        ("thompson", "the wins and losses"),
-        ("discounted-thompson", "the wins and losses"),
-        ("exploration-sampling", "the wins and losses"),
-        (agent("formula", score="beta(1 + wins, 1 + losses)"), "the arm's tallies"),
-        ("random", "nothing"),
-        ("oracle", "nothing"),
+        ("gradient", "H"),
+        ("exp3", "ln w"),
+        ("thompson", "posterior"),
+        ("exploration-sampling", "posterior"),
+        (agent("formula", score="beta(1 + wins, 1 + losses)"), "total"),
     ],
 )
-def test_an_agent_that_chooses_by_something_else_has_no_q_update(app, who, updated):
+def test_an_agent_is_explained_by_what_it_chooses_by(app, who, symbol):
     app.use(experiment(coins(0.3, 0.6), who, steps=20))
     why = why_at(app, 10)
-    assert why.knowledge.update_line.text().endswith(f"It updates {updated}.")
-    assert why.steps.rows.cells(9)[4:-1] == [updated]
+    working, new = why.steps.rows.cells(9)[-3:-1]
+    assert f"{symbol} ← {working} = {new}" in why.knowledge.update_line.text()
+    assert "Q ←" not in why.knowledge.update_line.text()
     assert not why.weights.view.chart.series
+
+
+@pytest.mark.parametrize("who", ["random", "oracle"])
+def test_an_agent_that_learns_nothing_has_no_update(app, who):
+    app.use(experiment(coins(0.3, 0.6), who, steps=20))
+    why = why_at(app, 10)
+    assert why.knowledge.update_line.text().endswith("It updates nothing.")
+    assert len(why.steps.rows.cells(9)) == len(["t", "arm", "reward", "n", "regret"])
 
 
 @pytest.mark.parametrize("who", ["ucb", "thompson", agent("explore-then-commit", m=1)])

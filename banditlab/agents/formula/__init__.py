@@ -1,1 +1,1 @@
-"""The formula agent: a small expression language, and the machine that scores arms by it."""
+"""The formula agent: a small expression language, and the instructions that it becomes."""

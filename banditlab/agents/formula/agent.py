@@ -6,11 +6,16 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from banditlab.agents.base import ESTIMATE, Estimator, Rule
-from banditlab.agents.formula import machine, memory
+from banditlab.agents.base import Estimator
+from banditlab.agents.estimates import ESTIMATE, update_with_spread
 from banditlab.agents.formula.language import MAX_LENGTH, MAX_PARAMETERS, Program
+from banditlab.agents.formula.memory import remember
+from banditlab.agents.rule import Rule, Way
+from banditlab.agents.updates import Update
 from banditlab.core.problem import Problem
 from banditlab.core.spec import Amount, FieldError, Parameter, param, suggestion
+
+TOTAL = Update("total", "{total}", "{old_total} + {reward}", counts=("total",))
 
 
 class Formula(Estimator):
@@ -73,17 +78,12 @@ class Formula(Estimator):
         text = self.score.strip() if len(self.score) <= 40 else self.score[:39] + "…"
         return f"{text} ({values})" if values else text
 
-    def updates(self, problem: Problem) -> str:
-        return ESTIMATE if re.search(r"\bQ\b", self.score) else "the arm's tallies"
-
     def rule(self, problem: Problem) -> Rule:
         program = Program(self.score, problem.arms, problem.steps, self.values)
-        code, registers = program.assemble()
         return Rule(
-            machine.choose,
-            machine.learn,
-            code,
-            *memory.at_the_start(program.recalls),
-            spare_rows=registers,
+            way=Way.FORMULA,
+            learn=remember if program.recalls else update_with_spread,
+            table=program.assemble(),
+            updates=(ESTIMATE if re.search(r"\bQ\b", self.score) else TOTAL,),
             effort=program.effort,
         )

@@ -11,7 +11,7 @@ from functools import partial, reduce
 from itertools import count, pairwise
 from typing import NamedTuple
 
-from banditlab.agents.formula import machine as m
+from banditlab.agents.formula import instructions as m
 from banditlab.agents.formula.vocabulary import (
     COMPARISONS,
     DERIVED,
@@ -199,12 +199,11 @@ class Program:
             )
         return self._emit(m.NUMBER, number=self.parameters[name])
 
-    def assemble(self) -> tuple[list[float], int]:
-        """The machine's settings, and how many registers it needs once they are reused."""
+    def assemble(self) -> list[float]:
+        """The program, in which registers are reused."""
         last_use = {v.register: place for place, step in enumerate(self._steps) for v in step[2]}
         held: dict[int, int] = {}
-        code: list[float] = [len(self._steps), self.recalls]
-        most = 0
+        code: list[float] = [len(self._steps), 0, self.draws]
         for place, (operation, per_arm, operands, number) in enumerate(self._steps):
             # Never one of the operands, since an overlap would turn vector instructions off.
             result = next(r for r in count() if r not in held.values())
@@ -213,5 +212,5 @@ class Program:
             held = {step: r for step, r in held.items() if last_use.get(step, 0) > place} | {
                 place: result
             }
-            most = max(most, result + 1)
-        return code, most
+            code[m.REGISTERS] = max(code[m.REGISTERS], result + 1)
+        return code

@@ -1,40 +1,21 @@
-"""What a formula remembers beyond N, Q and the total: all use of the rule's own rows and extras."""
+"""What a formula remembers, if it recalls the latest pulls."""
 
-from collections.abc import Mapping, Sequence
-
-from banditlab.agents.mind import PULLED_AT, Mind, note_pull, own, update_estimate, update_spread
-from banditlab.core.kernel import Pointer, after, kernel
-
-LAST_ARM, LAST_REWARD = range(2)  # the extras
+from banditlab.agents.estimates import Varied, update_with_spread
+from banditlab.agents.memory import Me
+from banditlab.core.views import kept
 
 
-def at_the_start(recalls: bool) -> tuple[Mapping[str, float], Sequence[float]]:
-    """The rows and extras. Only a formula that recalls the latest pulls pays for keeping them."""
-    return ({"_squares": 0, PULLED_AT: 0}, [0, 0]) if recalls else ({"_squares": 0}, [])
+class Timed(Varied):
+    pulled_at: float = kept(shown_as="last pull")  # the engine sets it too, as a reward is held
 
 
-@kernel
-def squares(mind: Mind) -> Pointer[float]:
-    return own(mind, 0)
+class Latest(Me):
+    last_arm: float = kept(shown_as="last_arm()")
+    last_reward: float = kept(shown_as="last_reward()")
 
 
-@kernel
-def pulled_at(mind: Mind) -> Pointer[float]:
-    return own(mind, 1)
-
-
-@kernel
-def latest(mind: Mind, extra: int) -> Pointer[float]:
-    """One value a run."""
-    return after(own(mind, 2), extra * mind.runs)
-
-
-@kernel
-def remember(mind: Mind, t: int, recalls: bool) -> None:
-    update_spread(mind, squares(mind))
-    update_estimate(mind, t)
-    if recalls:
-        note_pull(mind, pulled_at(mind), t)
-        for run in range(mind.runs):
-            latest(mind, LAST_ARM)[run] = mind.arm[run] + 1
-            latest(mind, LAST_REWARD)[run] = mind.reward[run]
+def remember(arm: Timed, me: Latest, t: int, choice: int, reward: float, step_size: float) -> None:
+    update_with_spread(arm, reward, step_size)
+    arm.pulled_at = max(arm.pulled_at, t)  # a late reward must not turn it back
+    me.last_arm = choice + 1
+    me.last_reward = reward

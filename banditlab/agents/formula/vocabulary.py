@@ -6,7 +6,7 @@ added to the language is a call, whose bare name stays free.
 
 import ast
 
-from banditlab.agents.formula import machine as m
+from banditlab.agents.formula import instructions as m
 
 # By heading: what is typed, and what it means.
 GLOSSARY = {

@@ -5,8 +5,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from banditlab.agents.base import Agent, Rule
+from banditlab.agents.base import Agent
 from banditlab.agents.python.outline import MAX_LENGTH, MAX_PARAMETERS, outline
+from banditlab.agents.rule import Rule, Way
 from banditlab.core.problem import Problem
 from banditlab.core.spec import Amount, FieldError, Parameter, suggestion
 
@@ -38,6 +39,7 @@ class Optimist:
         self.pulls[arm] += 1
         self.mean[arm] += (reward - self.mean[arm]) / self.pulls[arm]
 '''
+EFFORT = 500  # a step of plain Python, against a compiled one
 
 
 class PythonAgent(Agent):
@@ -116,7 +118,7 @@ class PythonAgent(Agent):
         return f"{self.class_name} ({values})" if values else self.class_name
 
     def rule(self, problem: Problem) -> Rule:
-        raise NotImplementedError
+        return Rule(way=Way.OWN_CODE, updates=(), effort=EFFORT)
 
 
 def _slider(default: float) -> tuple[float, float]:

@@ -52,7 +52,7 @@ class Axes:
         """Raises InputError for a setting that the experiment does not have."""
         assert experiment.study is not None
         self.experiment, self.study = experiment, experiment.study
-        self.knobs: dict[str, Knob] = knobs(experiment, every_arm=True)
+        self.knobs: dict[str, Knob] = knobs(experiment, unlisted=True)
         if self.study.score not in available_metrics(experiment):
             raise InputError("study.score: no one arm is the best on a linear bandit.")
         self.axes = [self._axis(index) for index in range(len(self.study.sweeps))]

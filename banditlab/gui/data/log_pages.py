@@ -9,7 +9,6 @@ from banditlab.analysis.log_summary import LogSummary
 from banditlab.core.progress import Progress
 from banditlab.engine.plan import checkpoints
 from banditlab.experiment.document import Experiment
-from banditlab.experiment.feedback import Feedback
 from banditlab.exports.data_tables import worked_sheet
 from banditlab.gui.data.page import DataPage, Focus, two_plots_over
 from banditlab.gui.plotting.panel import ChartPanel
@@ -88,18 +87,15 @@ class StepsPage(DataPage):
             focus = focus._replace(subject=focus.subject or 0)
             self._whose = f"Subject {subjects[focus.subject or 0]}. "
 
-        def work(progress: Progress) -> tuple["Worked", list[str], int]:
+        def work(progress: Progress) -> tuple["Worked", list[str]]:
             from banditlab.analysis.advice import Worked
 
-            rewards = focus.log.reward.values
-            decimals = narration.decimals_for(len(rewards), float(rewards.std()))
-            return Worked(focus.summary(), progress), list(focus.log.arms), decimals
+            return Worked(focus.summary(), progress), list(focus.log.arms)
 
         return work
 
-    def display(self, found: tuple["Worked", list[str], int]) -> None:
-        self._worked, self._names, decimals = found
-        self._updates = narration.Updates(self._worked.agent, Feedback(), decimals)
+    def display(self, found: tuple["Worked", list[str]]) -> None:
+        self._worked, self._names = found
         self.sheets["Step by Step"] = partial(worked_sheet, self._worked, self._names)
         self._show_step(len(self._worked.regret))
 
@@ -107,10 +103,10 @@ class StepsPage(DataPage):
         worked, names, rows = self._worked, self._names, len(self._worked.regret)
         step = min(max(step, 1), rows)
         entry, kept = worked.log(step, step)[0], checkpoints(rows)
-        self.steps.show_log(worked.log, rows, step, [names], self._updates, "est. regret")
+        self.steps.show_log(worked.log, rows, step, [names], worked.working, "est. regret")
         self.sentence.setText(
             f"{self._whose}Step {step:,}: {narration.called(names[entry['arm']])} paid"
-            f" {self._updates.reward(entry)}.  {self._updates.sentence(entry, step)}"
+            f" {worked.working.reward(entry)}.  {worked.working.sentence(entry, step)}"
         )
         curve = Line(kept.astype(float), worked.regret[kept - 1], 0, ESTIMATED)
         self.by_round.view.display(

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QCheckBox, QPushButton
 
 from banditlab.analysis import verdict
 from banditlab.analysis.off_policy import interval_of
@@ -41,11 +41,12 @@ class Part(NamedTuple):
     remark: str
 
 
-def _replay_report(log: Log, like: Experiment, progress: Progress) -> Report:
+def _replay_report(log: Log, like: Experiment, in_batches: bool, progress: Progress) -> Report:
     from banditlab.analysis.advice import replay_agents
 
     rows: list[list[Cell]] = []
-    for name, found in zip(like.agent_names(), replay_agents(log, like, progress), strict=True):
+    replays = replay_agents(log, like, progress, in_batches)
+    for name, found in zip(like.agent_names(), replays, strict=True):
         if isinstance(found, str):
             rows.append([name, found, "", ""])
         else:
@@ -92,9 +93,11 @@ class PoliciesPage(DataPage):
             self.policies,
             margin=8,
         )
-        replay = basics.column(
-            basics.label("Replay", "heading"), self.remarks[0], self.replays, margin=8
-        )
+        self.in_batches = basics.named(QCheckBox(), "Learn in the log's batches")
+        self.in_batches.setChecked(True)
+        self.in_batches.clicked.connect(self.asked)
+        top = basics.row(basics.label("Replay", "heading"), basics.STRETCH, self.in_batches)
+        replay = basics.column(top, self.remarks[0], self.replays, margin=8)
         parts = (basics.Card(fixed), 380), (basics.Card(replay), 230)
         both = basics.splitter("Fixed policies and replay", *parts, across=False)
         layout = basics.column(self._declaring, both, gap=6)
@@ -125,12 +128,19 @@ class PoliciesPage(DataPage):
         assumed = " The log is taken as uniformly random." * (
             not (whole.propensity or whole.shares)
         )
+        feedback = focus.experiment.feedback
+        timing = f" Rewards arrive {feedback.in_words()}, as set in the Lab." * feedback.holds_back
+        self.in_batches.setText(f"Learn in {len(whole.batches):,} batches, as the log did")
+        self.in_batches.setVisible(len(whole.batches) > 1 and not feedback.holds_back)
+        in_batches = self.in_batches.isChecked()
 
         def work(progress: Progress) -> tuple[list[int], Part, Part]:
             log, like = focus.summary().log, focus.experiment
             return (
                 like.agent_colours(),
-                _attempt(lambda: _replay_report(log, like, progress), ON_REPLAY),
+                _attempt(
+                    lambda: _replay_report(log, like, in_batches, progress), ON_REPLAY + timing
+                ),
                 _attempt(lambda: policies_report(log, shares), verdict.ON_POLICIES + assumed),
             )
 

@@ -29,19 +29,20 @@ class Machine(QAbstractButton):
     def sizeHint(self) -> QSize:
         return QSize(170, 220)
 
-    def display(self, rewards: FloatArray, truth: str = "", best: bool = False) -> None:
+    def display(self, rewards: FloatArray, waiting: int, truth: str, best: bool) -> None:
         mean = f"mean {number(float(rewards.mean()))}" if len(rewards) else ""
-        self._lines = [f"{len(rewards)} pull{'s' * (len(rewards) != 1)}", mean]
-        self._paid = reward_text(rewards[-1]) if len(rewards) else "?"
+        pulls = f"{len(rewards)} pull{'s' * (len(rewards) != 1)}"
+        self._lines = [f"{len(rewards)} paid, {waiting} due" if waiting else pulls, mean]
+        self._paid = "…" if waiting else reward_text(rewards[-1]) if len(rewards) else "?"
         self._truth, self._best = truth, best
         self.setAccessibleName(
             f"Machine {self._seat + 1}: {', '.join(filter(None, [*self._lines, truth]))}"
         )
         self.update()
 
-    def animate(self, reward: float) -> None:
+    def animate(self, reward: float | None) -> None:
         """Pull the lever. The reel turns only if it shows this reward, not another context's."""
-        self._turns = self._paid == reward_text(reward)
+        self._turns = reward is not None and self._paid == reward_text(reward)
         self._pull.stop()
         self._pull.start()
 

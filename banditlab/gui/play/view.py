@@ -95,17 +95,19 @@ class PlayView(View):
 
     def saved_state(self) -> dict[str, Any]:
         """A game that is dealt is saved, so that everyone who gets the file has its machines."""
-        experiment = self.document.experiment
-        if experiment.game or not self._dealt:
+        if self.document.experiment.game or not self._dealt:
             return {}
-        return {"game": dealt(experiment.bandit, self._dealt.seed, self._dealt.rounds)}
+        return {"game": self._deal(self._dealt.seed, self._dealt.rounds)}
+
+    def _deal(self, seed: int, rounds: int) -> Game | None:
+        experiment = self.document.experiment
+        return dealt(experiment.bandit, experiment.feedback, seed, rounds)
 
     def run(self) -> None:
         """Deal a new game. Undo brings back the last."""
-        bandit = self.document.experiment.bandit
         rounds = self._next_rounds or (self.game.rounds if self.game else USUAL_ROUNDS)
         self._next_rounds = None
-        if (game := dealt(bandit, secrets.randbits(48), rounds)) is None:
+        if (game := self._deal(secrets.randbits(48), rounds)) is None:
             self.warned.emit(TOO_MANY_ARMS)
             return
         if self.game and not self.document.experiment.game:
@@ -138,9 +140,9 @@ class PlayView(View):
 
     def refresh(self) -> None:
         experiment, old = self.document.experiment, self._dealt
-        if experiment.game is None and not (old and old.bandit == experiment.bandit):
+        if experiment.game is None:
             seed, rounds = (old.seed, old.rounds) if old else (self._first_seed(), USUAL_ROUNDS)
-            self._dealt = dealt(experiment.bandit, seed, rounds)
+            self._dealt = self._deal(seed, rounds)
         self._show_toolbar()
         game = self.game
         self.notes.allow(experiment.opens_in == "play" or bool(game and game.over))
@@ -191,12 +193,12 @@ class PlayView(View):
         self.match = match
         self._lay_out(len(match.seating))
         for machine, arm in zip(self.machines, match.seating, strict=True):
-            machine.display(match.rewards(arm), *match.revealed(arm))
+            machine.display(match.rewards(arm), match.waiting(arm), *match.revealed(arm))
             machine.setEnabled(not game.over)
             if fresh and log["arm"][-1] == arm:
-                machine.animate(log["reward"][-1])
+                machine.animate(log["reward"][-1] if match.arrived[-1] else None)
         self.headline.setText(match.headline())
-        self.situation.setText(match.situation())
+        self.situation.setText(f"{match.situation()}\n{match.timing()}".strip())
         self._reveal.setVisible(game.over)
         if not game.over:
             return
@@ -219,5 +221,6 @@ class PlayView(View):
 
     def hint(self) -> str:
         if self.match and self.match.game.over:
-            return "The agents had your luck: an arm's n-th pull pays everyone the same."
+            same = "The agents had your luck: an arm's n-th pull pays everyone the same."
+            return " ".join([same, *self.match.left_out])
         return "Click a machine, or press its number. Earn as much as you can."

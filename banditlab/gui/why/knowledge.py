@@ -1,11 +1,11 @@
 """What an agent knew and why it chose, as a picture, in words and in numbers."""
 
-import math
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTableView, QWidget
 
+from banditlab.agents.choices import BY_COIN
 from banditlab.analysis import narration
 from banditlab.gui.plotting.panel import ChartPanel
 from banditlab.gui.why.gauge import Gauge, Segment
@@ -15,16 +15,15 @@ from banditlab.plots.chart import Ink
 from banditlab.plots.decisions import knowledge_chart
 
 if TYPE_CHECKING:
-    from banditlab.engine.replay import Decision
+    from banditlab.engine.decision import Decision
 
 
 def _segments(decision: "Decision", names: list[str]) -> list[Segment]:
-    if math.isnan(decision.coin) or (decision.by_chance and decision.scores.max() == 1):
-        return []
     if decision.by_chance:
-        return [
-            (float(p), names[arm], arm == decision.arm) for arm, p in enumerate(decision.scores)
-        ]
+        chances = enumerate(decision.chances.tolist())
+        return [(chance, names[arm], arm == decision.arm) for arm, chance in chances]
+    if decision.how != BY_COIN:
+        return []
     random = decision.coin < decision.epsilon
     return [(decision.epsilon, "ε", random), (1 - decision.epsilon, "greedy", not random)]
 
@@ -36,12 +35,19 @@ class Knowledge(QWidget):
         self.story = basics.label(wrap=True)
         self.story.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.update_line = basics.label(style="heading", wrap=True)
+        self.others = basics.label(style="muted", wrap=True)
         self.table = Table("What it knew of each arm")
         self.table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.extras = basics.row()
         self._gauge = Gauge()
         words = basics.column(
-            self.story, self._gauge, self.update_line, self.table, self.extras, margin=8
+            self.story,
+            self._gauge,
+            self.update_line,
+            self.others,
+            self.table,
+            self.extras,
+            margin=8,
         )
         self.setLayout(basics.evenly(self.panel, basics.Card(words)))
 
@@ -64,6 +70,7 @@ class Knowledge(QWidget):
         self.story.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         basics.say(self.update_line, closing)
         self._gauge.display(_segments(decision, names), decision.coin, ink)
+        basics.say(self.others, narration.others(decision))
         headings, row = narration.knowledge(decision, names, truth)
         self.table.display(headings, len(names), row)
         self.table.scrollTo(self.table.rows.index(decision.arm, 0))

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QSignalBlocker, QTimer, Signal
 from PySide6.QtWidgets import QTableView
 
-from banditlab.analysis.narration import Updates
+from banditlab.analysis.working import Working
 from banditlab.gui.widgets.table import Table
 
 PAGE = 256
@@ -32,7 +32,7 @@ class StepsTable(Table):
         steps: int,
         step: int,
         names: list[list[str]],
-        updates: Updates,
+        working: Working,
         regret: str = "regret",
     ) -> None:
         """`fetch` gives the log from one step to another, and `names` is by context and arm."""
@@ -46,9 +46,9 @@ class StepsTable(Table):
         def row(index: int) -> list[str]:
             number, place = divmod(first + index - 1, PAGE)
             entry = page(number)[place]
-            return updates.row(entry, first + index, names[entry["context"]][entry["arm"]])
+            return working.row(entry, first + index, names[entry["context"]][entry["arm"]])
 
         with QSignalBlocker(self):
-            self.display(updates.headings(regret), min(MOST_ROWS, steps - first + 1), row)
+            self.display(working.headings(regret), min(MOST_ROWS, steps - first + 1), row)
             self.setCurrentIndex(self.rows.index(step - first, 0))
         QTimer.singleShot(0, self, lambda: self.scrollTo(self.currentIndex()))  # once laid out

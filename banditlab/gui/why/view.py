@@ -172,6 +172,7 @@ class WhyView(View):
         self.moment, spot, plan, agent = moment, moment.spot, moment.plan, moment.replay.agent
         experiment, entry = plan.experiment, moment.entry
         names, ink = experiment.bandit.arm_names(), experiment.agent_colours()[spot.agent - 1]
+        working = moment.working
         self._body.show()
         self.knowledge.display(
             moment.decision,
@@ -187,9 +188,7 @@ class WhyView(View):
         by_context = [
             entries[first : first + len(names)] for first in range(0, len(entries), len(names))
         ]
-        self.steps.show_log(
-            moment.replay.log, experiment.steps, spot.step, by_context, moment.updates
-        )
+        self.steps.show_log(moment.replay.log, experiment.steps, spot.step, by_context, working)
         curves = [Line(*moment.futures[0], ink, "Regret")]
         if spot.fork:
             ends = [number(future[1][-1]) for future in moment.futures]
@@ -204,7 +203,7 @@ class WhyView(View):
         self.by_round.view.display(decisions.regret_by_round(curves, spot.step, entry["regret"]))
         self.by_arm.view.display(decisions.regret_by_arm(moment.tally, entries, ink))
         self.weights.view.display(
-            decisions.weights_in_q(moment.updates, names[entry["arm"]], int(entry["n"]), ink)
+            decisions.weights_in_q(working, names[entry["arm"]], int(entry["n"]), ink)
         )
 
     def adopt(self, results: Results) -> None:

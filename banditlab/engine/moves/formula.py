@@ -1,66 +1,59 @@
 """Runs a formula's instructions. Each one is a loop over all cells, so little time goes to
 reading them, and a new formula compiles nothing.
-
-The settings are the number of instructions, whether any recalls the latest pulls, and then each.
-An instruction is (operation, width, result, a, b, c), where the last four are registers. What is
-the same for every arm, such as log(t), has a width of 0 and is worked out for one cell only.
 """
 
 import math
 
 import numpy as np
 
-from banditlab.agents.choosing import UNTRIED, pick_highest
-from banditlab.agents.formula import memory
-from banditlab.agents.mind import FAULT_ARM, FAULT_STEP, Mind, cells, draw_for_arms
+from banditlab.agents.choices import UNTRIED
+from banditlab.agents.formula import instructions as op
+from banditlab.agents.formula.memory import Latest, Timed
 from banditlab.core import luck, maths, quantiles
 from banditlab.core.kernel import Pointer, after, kernel, rare_kernel
+from banditlab.engine.moves.mind import FAULT_ARM, FAULT_STEP, Mind, cells, draw_for_arms, pulled
+from banditlab.engine.moves.ranking import pick_highest
+from banditlab.engine.moves.weighing import weigh_scores
 
-HEADER, INSTRUCTION = 2, 6
-NUMBER, STEP, SPREAD, ARM, COIN, UNIFORM, NORMAL, BETA = range(8)
-ADD, SUBTRACT, MULTIPLY, DIVIDE, MIN, MAX, LESS, EQUAL, CHOOSE = range(8, 17)
-SQRT, ABS, LOG, EXP, FLOOR, POWER, MODULO, SIN, COS, TANH = range(17, 27)
-NORMAL_QUANTILE, BETA_QUANTILE, SINCE, LAST_ARM, LAST_REWARD, HIGHEST, SUM = range(27, 34)
-# These fill every cell whatever their operands, if only because runs differ.
-FOR_EACH_ARM = {ARM, COIN, UNIFORM, NORMAL, BETA, SINCE, LAST_ARM, LAST_REWARD, HIGHEST, SUM}
-# Registers from 0 up are rows of `mind.spare`. These hold the arms' statistics:
-Q, N, TOTAL, SQUARES, PENDING = range(-5, 0)
+SQUARES, PULLED_AT = (Timed.fields[name].place for name in ("squares", "pulled_at"))
+LAST_ARM, LAST_REWARD = (Latest.fields[name].place for name in ("last_arm", "last_reward"))
+TRIALS = 1000  # from which the chances of a formula with draws are counted
 
 
 @kernel
 def _register(mind: Mind, number: float) -> Pointer[float]:
     if number >= 0:
         return after(mind.spare, int(number) * cells(mind))
-    if number <= N:
-        return mind.q if number == Q else mind.n
-    if number == SQUARES:
-        return memory.squares(mind)
-    return mind.total if number == TOTAL else mind.waiting
+    if number <= op.N:
+        return mind.q if number == op.Q else mind.n
+    if number == op.SQUARES:
+        return after(mind.n, SQUARES * cells(mind))
+    return mind.total if number == op.TOTAL else mind.waiting
 
 
 @kernel
 def _arithmetic(
     operation: float, count: int, out: Pointer[float], a: Pointer[float], b: Pointer[float]
 ) -> None:
-    if operation == ADD:
+    if operation == op.ADD:
         for i in range(count):
             out[i] = a[i] + b[i]
-    elif operation == SUBTRACT:
+    elif operation == op.SUBTRACT:
         for i in range(count):
             out[i] = a[i] - b[i]
-    elif operation == MULTIPLY:
+    elif operation == op.MULTIPLY:
         for i in range(count):
             out[i] = a[i] * b[i]
-    elif operation == DIVIDE:
+    elif operation == op.DIVIDE:
         for i in range(count):
             out[i] = a[i] / b[i]
-    elif operation == MIN:  # NaN wins, so that a mistake is never hidden
+    elif operation == op.MIN:  # NaN wins, so that a mistake is never hidden
         for i in range(count):
             out[i] = a[i] if (a[i] < b[i]) | math.isnan(a[i]) else b[i]
-    elif operation == MAX:
+    elif operation == op.MAX:
         for i in range(count):
             out[i] = a[i] if (a[i] > b[i]) | math.isnan(a[i]) else b[i]
-    elif operation == LESS:
+    elif operation == op.LESS:
         for i in range(count):
             out[i] = a[i] < b[i]
     else:
@@ -72,17 +65,17 @@ def _arithmetic(
 def _function(
     operation: float, count: int, out: Pointer[float], a: Pointer[float], b: Pointer[float]
 ) -> None:
-    if operation == SQRT:
+    if operation == op.SQRT:
         for i in range(count):
             out[i] = math.sqrt(a[i])
-    elif operation == ABS:
+    elif operation == op.ABS:
         for i in range(count):
             out[i] = abs(a[i])
-    elif operation == LOG:
+    elif operation == op.LOG:
         for i in range(count):
             unusual = -math.inf if a[i] == 0 else a[i] if a[i] > 0 else math.nan
             out[i] = maths.log(a[i]) if (a[i] > 0) & (a[i] < math.inf) else unusual
-    elif operation == EXP:
+    elif operation == op.EXP:
         for i in range(count):
             out[i] = maths.exp(a[i]) if a[i] <= 709 else a[i] * math.inf
     else:
@@ -92,15 +85,17 @@ def _function(
 
 @rare_kernel
 def _rarer_function(operation: float, a: float, b: float) -> float:
-    if operation == FLOOR:
+    if operation == op.FLOOR:
         return float(np.floor(a))
-    if operation == POWER:
+    if operation == op.POWER:
         return math.pow(a, b)
-    if operation == MODULO:
+    if operation == op.MODULO:
         return a % b
-    if operation == NORMAL_QUANTILE:
+    if operation == op.NORMAL_QUANTILE:
         return quantiles.normal_quantile(a)
-    return math.sin(a) if operation == SIN else math.cos(a) if operation == COS else math.tanh(a)
+    return (
+        math.sin(a) if operation == op.SIN else math.cos(a) if operation == op.COS else math.tanh(a)
+    )
 
 
 @kernel
@@ -115,12 +110,12 @@ def _random(
 ) -> None:
     count = cells(mind)
     draw_for_arms(mind, t, again)
-    if operation == NORMAL:
+    if operation == op.NORMAL:
         luck.fill_normals(out, mind.bits, count)
-    elif operation == UNIFORM:
+    elif operation == op.UNIFORM:
         for i in range(count):
             out[i] = luck.uniform(mind.bits[i])
-    elif operation == COIN:  # every arm gets the first arm's draw
+    elif operation == op.COIN:  # every arm gets the first arm's draw
         for arm in range(mind.arms):
             for run in range(mind.runs):
                 out[arm * mind.runs + run] = luck.uniform(mind.bits[run])
@@ -148,12 +143,12 @@ def _over_arms(mind: Mind, operation: float, out: Pointer[float], a: Pointer[flo
     """NaN is skipped for an untried arm, which has no mean yet. For a tried arm, it wins."""
     result = mind.best  # free until the choice
     for run in range(mind.runs):
-        result[run] = 0.0 if operation == SUM else -math.inf
+        result[run] = 0.0 if operation == op.SUM else -math.inf
     for arm in range(mind.arms):
         for run in range(mind.runs):
             value, so_far = a[arm * mind.runs + run], result[run]
             higher = value if (value > so_far) | math.isnan(value) else so_far
-            joined = so_far + value if operation == SUM else higher
+            joined = so_far + value if operation == op.SUM else higher
             skipped = math.isnan(value) & (mind.n[arm * mind.runs + run] == 0)
             result[run] = so_far if skipped else joined
     _copy_to_arms(mind, out, result)
@@ -161,43 +156,45 @@ def _over_arms(mind: Mind, operation: float, out: Pointer[float], a: Pointer[flo
 
 @kernel
 def _recall(mind: Mind, operation: float, t: int, out: Pointer[float]) -> None:
-    if operation == SINCE:
+    if operation == op.SINCE:
         for i in range(cells(mind)):
-            out[i] = t - memory.pulled_at(mind)[i]
+            out[i] = t - mind.n[PULLED_AT * cells(mind) + i]
     else:
-        extra = memory.LAST_ARM if operation == LAST_ARM else memory.LAST_REWARD
-        _copy_to_arms(mind, out, memory.latest(mind, extra))
+        row = LAST_ARM if operation == op.LAST_ARM else LAST_REWARD
+        _copy_to_arms(mind, out, after(mind.me, row * mind.runs))
 
 
-def choose(mind: Mind, t: int) -> None:
+@rare_kernel
+def _evaluate(mind: Mind, t: int) -> int:
+    """Scores every cell, and counts the scores that are not numbers."""
     out, draws = mind.spare, 0
-    for number in range(int(mind.settings[0])):
-        code = after(mind.settings, HEADER + number * INSTRUCTION)
+    for number in range(int(mind.table[op.LENGTH])):
+        code = after(mind.table, op.HEADER + number * op.INSTRUCTION)
         operation, count = code[0], cells(mind) if code[1] else 1
         out, a, b = _register(mind, code[2]), _register(mind, code[3]), _register(mind, code[4])
-        if operation <= SPREAD:
-            value = code[5] if operation == NUMBER else t if operation == STEP else a[0]
+        if operation <= op.SPREAD:
+            value = code[5] if operation == op.NUMBER else t if operation == op.STEP else a[0]
             for i in range(count):
                 out[i] = value
-        elif operation == ARM:
+        elif operation == op.ARM:
             for i in range(count):
                 out[i] = i // mind.runs + 1
-        elif operation <= BETA:
+        elif operation <= op.BETA:
             _random(mind, operation, t, draws, out, a, b)
             draws += 2
-        elif operation <= EQUAL:
+        elif operation <= op.EQUAL:
             _arithmetic(operation, count, out, a, b)
-        elif operation == CHOOSE:
+        elif operation == op.CHOOSE:
             c = _register(mind, code[5])
             for i in range(count):
                 out[i] = b[i] if a[i] else c[i]
-        elif operation <= NORMAL_QUANTILE:
+        elif operation <= op.NORMAL_QUANTILE:
             _function(operation, count, out, a, b)
-        elif operation == BETA_QUANTILE:
+        elif operation == op.BETA_QUANTILE:
             c = _register(mind, code[5])
             for i in range(count):
                 out[i] = quantiles.beta_quantile(a[i], b[i], c[i])
-        elif operation <= LAST_REWARD:
+        elif operation <= op.LAST_REWARD:
             _recall(mind, operation, t, out)
         else:
             _over_arms(mind, operation, out, a)
@@ -206,9 +203,40 @@ def choose(mind: Mind, t: int) -> None:
         untried = (mind.n[i] == 0) & (not math.isfinite(out[i]))
         faults += (not untried) & math.isnan(out[i])
         mind.score[i] = UNTRIED if untried else out[i]
-    if faults:
+    return faults
+
+
+@kernel
+def choose(mind: Mind, t: int) -> None:
+    if _evaluate(mind, t):
         _note_faults(mind, t)
     pick_highest(mind, t)
+
+
+@kernel
+def weigh(mind: Mind, t: int) -> None:
+    """Draws can be combined in any way, so their chances are counted over trials.
+
+    The last trial is the real one. That restores the choice, and gives it a chance above 0.
+    """
+    if not mind.table[op.DRAWS]:
+        weigh_scores(mind, t)
+        return
+    for i in range(cells(mind)):
+        mind.chance[i] = 0.0
+    for trial in range(TRIALS - 1, -1, -1):
+        apart = luck.mix(np.uint64(trial))  # 0 for the real one
+        for run in range(mind.runs):
+            mind.key[run] ^= apart
+        _evaluate(mind, t)
+        for i in range(cells(mind)):
+            mind.score[i] = -math.inf if math.isnan(mind.score[i]) else mind.score[i]
+        pick_highest(mind, t)
+        for run in range(mind.runs):
+            mind.key[run] ^= apart
+            mind.chance[pulled(mind, run)] += 1
+    for i in range(cells(mind)):
+        mind.chance[i] /= TRIALS
 
 
 @rare_kernel
@@ -221,7 +249,3 @@ def _note_faults(mind: Mind, t: int) -> None:
             if not mind.notes[FAULT_STEP * mind.runs + run]:
                 mind.notes[FAULT_STEP * mind.runs + run] = t
                 mind.notes[FAULT_ARM * mind.runs + run] = arm
-
-
-def learn(mind: Mind, t: int) -> None:
-    memory.remember(mind, t, mind.settings[1] != 0)

@@ -1,0 +1,85 @@
+"""An agent's rule as text, read from the very functions that run."""
+
+import inspect
+import textwrap
+from collections.abc import Iterator
+from typing import Any
+
+from banditlab.agents.base import Agent
+from banditlab.agents.formula.agent import Formula
+from banditlab.agents.python.agent import PythonAgent
+from banditlab.agents.rule import OFFERED, Rule
+from banditlab.core.numerals import exact
+from banditlab.core.problem import Problem
+from banditlab.core.views import Named, wants
+
+SELF_EVIDENT = "banditlab.agents.choices"  # its names say all, and its code is for the engine
+WIDTH = 88
+
+
+def code_of(agent: Agent, problem: Problem) -> str:
+    if isinstance(agent, PythonAgent):
+        return agent.source
+    rule = agent.rule(problem)
+    parts = dict.fromkeys(part for each in rule.functions if each for part in _with_callees(each))
+    kinds = [kind for part in parts for kind in wants(part).values() if issubclass(kind, Named)]
+    bases = dict.fromkeys(base for kind in kinds for base in reversed(kind.__mro__))
+    memory = [base for base in bases if getattr(base, "fields", None)]
+    sources = (inspect.getsource(part).removeprefix("@kernel\n") for part in (*parts, *memory))
+    return "\n\n".join([_summary(agent, rule), *sources])
+
+
+def _with_callees(function: Any) -> Iterator[Any]:
+    yield function
+    for name in function.__code__.co_names:
+        callee = function.__globals__.get(name)
+        module = callee.__module__ if inspect.isfunction(callee) else ""
+        if module.startswith("banditlab.agents") and module != SELF_EVIDENT:
+            yield from _with_callees(callee)
+
+
+def _comment(text: str) -> list[str]:
+    return textwrap.wrap(text, WIDTH, initial_indent="# ", subsequent_indent="#   ")
+
+
+def _summary(agent: Agent, rule: Rule) -> str:
+    """What the engine does with the functions, and the values that it gives them."""
+    numbers = agent.numbers(rule)
+    named = {
+        name: numbers[name]
+        for function, offered in zip(rule.functions, OFFERED, strict=True)
+        for name in (wants(function) if function else ())
+        if name not in offered._fields
+    }
+    starts = {"q": agent.estimation().initial, **rule.start}
+    lines = [
+        *_comment(f"At each step, {', and then '.join(_choosing(agent, rule))}."),
+        *_comment(f"Each reward goes to {', and then to '.join(_learning(rule))}."),
+        *_comment(f"Every arm starts with {_equations(starts)}."),
+        *(_comment(f"Here {_equations(named)}.") if named else ()),
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _equations(numbers: dict[str, float]) -> str:
+    return ", ".join(f"{name}\xa0=\xa0{exact(float(value))}" for name, value in numbers.items())
+
+
+def _choosing(agent: Agent, rule: Rule) -> Iterator[str]:
+    if isinstance(agent, Formula):
+        yield f"every arm is scored by {' '.join(agent.score.split())}"
+    if rule.score:
+        yield f"every arm is scored by {rule.score.__name__}()"
+    if rule.choose:
+        yield f"{rule.choose.__name__}() picks an arm"
+        return
+    changed = f", as changed by {rule.share.__name__}()" if rule.share else ""
+    floor = f", and at least {rule.floor:g}" if rule.floor else ""
+    yield f"{rule.way.value}{changed}{floor}"
+
+
+def _learning(rule: Rule) -> Iterator[str]:
+    for function in rule.forget, rule.learn, rule.adjust:
+        if function:
+            whose = "the pulled arm" if function is rule.learn else "every arm"
+            yield f"{function.__name__}() for {whose}"
