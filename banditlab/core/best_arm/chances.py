@@ -2,6 +2,8 @@
 
 A chance is right to about 1e-4. When the leader is nearly sure, its rivals' tiny chances are still
 right to about 1% of the largest of them; one under about 1e-5 of that may be given as 0.
+Student's rivals keep that accuracy only down to about 1e-200, and are rough below it. Means are
+told apart down to 1e-290.
 """
 
 import math
@@ -26,21 +28,22 @@ def _alike(one: Pointer[float], other: Pointer[float]) -> bool:
 def _share_out(
     out: Pointer[float], work: Pointer[float], count: int, leader: int, depth: float
 ) -> None:
-    """Undo the magnifying, and give the leader what is left, or the same as its twin."""
+    """Undo the magnifying, and make the sum 1. The leader's twins get the same as it, exactly."""
+    leaders = max(0.0, out[leader])
+    out[leader] = 0.0
     largest = 0.0
     for i in range(count):
         largest = max(largest, out[i])
     scale = max(math.exp(-depth), SMALLEST / largest)
-    rivals, twin = 0.0, leader
+    rivals = 0.0
     for i in range(count):
         out[i] *= scale
         rivals += out[i]
         if i != leader and _alike(record(work, i), record(work, leader)):
-            twin = i
-    out[leader] = max(0.0, 1 - rivals) if twin == leader else out[twin]
-    total = rivals + out[leader]
+            leaders = out[i]
+    out[leader] = leaders
     for i in range(count):
-        out[i] /= total
+        out[i] /= rivals + leaders
 
 
 @rare_kernel
@@ -72,5 +75,5 @@ def chances_of_best(
     within_reach = depth < (DEEPEST if family <= NORMAL else DEEPEST_STUDENT)
     if not (within_reach and integrate(out, family, work, count, leader, depth) > 0):
         for i in range(count):
-            out[i] = 0.0 if i == leader else math.exp(depth - record(work, i)[COST])
+            out[i] = 1.0 if i == leader else math.exp(depth - record(work, i)[COST])
     _share_out(out, work, count, leader, depth)

@@ -1,6 +1,6 @@
 """P(i is best) = ∫ fᵢ Π Fⱼ over the others j, a panel at a time from the top down.
 
-Every chance here is magnified by e^depth, so that the strongest rival's is not far from 1.
+The rivals' chances are magnified by e^depth, so that the strongest's is not far from 1.
 """
 
 import math
@@ -59,12 +59,12 @@ def _lower_end(work: Pointer[float], count: int, high: float) -> float:
 
 
 @kernel
-def _set_leader(work: Pointer[float], lead: Pointer[float], log_width: float, depth: float) -> None:
+def _add_leader(work: Pointer[float], lead: Pointer[float], log_width: float) -> None:
     for k in range(POINTS):
         log_density, tail = row(work, LOG_DENSITY)[k], row(work, TAIL)[k]
         lower = tail > 0
         log_below = log(tail if lower else 1 + exp(log_density) * tail)
-        row(work, LOG_LEADER)[k] = depth + log_below + (log_density if lower else 0.0)
+        row(work, LOG_LEADER)[k] += log_below + (log_density if lower else 0.0)
         lead[INTEGRAND + k] = exp(log_density + log_width)
 
 
@@ -98,28 +98,30 @@ def _fill_panel(
     low: float,
     high: float,
 ) -> None:
-    """Set the rows, and every arm's SHARE. The leader's alone is not magnified."""
+    """Set the rows, and every arm's SHARE. An arm whose top is under the panel has F = 1."""
     log_width = math.log(high - low)
     for k in range(POINTS):
         row(work, PLACE)[k] = low + (high - low) * NODES[k]
         row(work, RIVALS_BELOW)[k] = 1.0
         row(work, RIVALS_BEST)[k] = 0.0
+        row(work, LOG_LEADER)[k] = depth
     if family == BETA:
         set_rates(work)
-    set_curve(family, record(work, leader), work)
-    _set_leader(work, record(work, leader), log_width, depth)
+    if record(work, leader)[TOP] > low:
+        set_curve(family, record(work, leader), work)
+        _add_leader(work, record(work, leader), log_width)
     for i in range(count):
         if i != leader and record(work, i)[TOP] > low:
             set_curve(family, record(work, i), work)
             _add_rival(work, record(work, i), log_width)
     for i in range(count):
         arm = record(work, i)
-        counts = i == leader or arm[TOP] > low
-        arm[SHARE] = _weigh(WEIGHTS, after(arm, INTEGRAND), work) if counts else 0.0
+        arm[SHARE] = _weigh(WEIGHTS, after(arm, INTEGRAND), work) if arm[TOP] > low else 0.0
 
 
 @kernel
 def _all_below(work: Pointer[float], k: int, shrink: float) -> float:
+    """The chance that every arm is under point k, magnified by e^(depth − shrink)."""
     return math.exp(min(row(work, LOG_LEADER)[k] - shrink, 700.0)) * row(work, RIVALS_BELOW)[k]
 
 
@@ -127,11 +129,12 @@ def _all_below(work: Pointer[float], k: int, shrink: float) -> float:
 def integrate(
     out: Pointer[float], family: int, work: Pointer[float], count: int, leader: int, depth: float
 ) -> float:
-    """Add the rivals' magnified chances to `out`, and return their sum."""
-    high = -math.inf
+    """Add each arm's chance to `out`, and return the sum of the rivals'."""
+    top = -math.inf
     for i in range(count):
         if i != leader:
-            high = max(high, record(work, i)[TOP])
+            top = max(top, record(work, i)[TOP])
+    high = top
     low = _lower_end(work, count, high)
     total, halvings = 0.0, 0
     for _ in range(MOST_PANELS):
@@ -147,8 +150,9 @@ def integrate(
             halvings += 1
             continue
         for i in range(count):
-            if i != leader:
-                out[i] += record(work, i)[SHARE]
+            out[i] += record(work, i)[SHARE]
+        if high == top:  # only the leader reaches higher
+            out[leader] += 1 - _all_below(work, POINTS - 1, depth)
         total += rivals
         if _all_below(work, 0, 0.0) <= NEGLIGIBLE * total + 1e-50:
             break

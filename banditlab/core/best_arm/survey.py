@@ -43,15 +43,6 @@ def least_cost(work: Pointer[float], count: int, leader: int) -> float:
 
 
 @rare_kernel
-def _highest(values: Pointer[float], count: int) -> int:
-    best = 0
-    for i in range(count):
-        if values[i] > values[best]:
-            best = i
-    return best
-
-
-@rare_kernel
 def _stirling_error(x: float) -> float:
     """ln Γ(x) less Stirling's approximation. Unlike ln Γ, these do not cancel when x is huge."""
     if x < 3:
@@ -81,7 +72,7 @@ def _beta_reach(a: float, b: float, mode: float, peak: float, cost: float) -> fl
         fall = peak + (a + b) * math.log1p(odds) + max(b * place, -a * place)
         slope = (b - a * odds if place > 0 else b * odds - a) / (1 + odds)
         place -= (fall - cost) / slope
-        if abs(fall - cost) < cost * 0.3 and abs(fall - cost) < 10:
+        if abs(fall - cost) < min(0.3 * cost, 10.0):
             break
     return place
 
@@ -113,6 +104,7 @@ def survey_beta(a: Pointer[float], b: Pointer[float], count: int, work: Pointer[
             arm[LOG_HEIGHT] = _log_beta_height(a[i], b[i])
             arm[CENTRE] = math.log(both_a / both_b)
             top = _beta_reach(a[i], b[i], arm[MODE], arm[PEAK], margin if i == leader else limit)
+            # Below the leader's mode, its own fall brings a rival's top nearer.
             if i != leader and (top < lead[MODE] or limit > 2 * margin):
                 peak = arm[PEAK] + lead[PEAK] - arm[COST]
                 together = _beta_reach(both_a, both_b, arm[CENTRE], peak, limit - arm[COST])
@@ -128,7 +120,10 @@ def _place_arms(
 ) -> int:
     """Floats are finest near 0, so put it at the only rival whose narrowness could matter. A
     certain arm becomes as narrow as they allow, so that certain arms can tie."""
-    leader = _highest(means, count)
+    leader = 0
+    for i in range(count):
+        if means[i] > means[leader]:
+            leader = i
     origin, highest_low = 0.0, -math.inf
     for i in range(count):
         arm = record(work, i)
@@ -149,8 +144,8 @@ def _place_arms(
 @kernel
 def _meeting(arm: Pointer[float], lead: Pointer[float]) -> float:
     """The mode of the product of two normal densities."""
-    gap = lead[MODE] - arm[MODE]
-    return arm[MODE] + gap * (arm[SECOND] / math.hypot(arm[SECOND], lead[SECOND])) ** 2
+    both = math.hypot(arm[SECOND], lead[SECOND])
+    return arm[MODE] * (lead[SECOND] / both) ** 2 + lead[MODE] * (arm[SECOND] / both) ** 2
 
 
 @rare_kernel
@@ -172,7 +167,7 @@ def survey_normal(
             sd = arm[SECOND]
             arm[LOG_HEIGHT] = -math.log(sd) - LOG_ROOT_TAU
             arm[CENTRE] = _meeting(arm, lead)
-            pooled_sd = sd * (lead[SECOND] / math.hypot(sd, lead[SECOND]))
+            pooled_sd = 1 / math.hypot(1 / sd, 1 / lead[SECOND])
             top = arm[CENTRE] + pooled_sd * math.sqrt(2 * room)
             if top > lead[MODE]:
                 top = arm[MODE] + sd * math.sqrt(2 * (arm[COST] + room))
@@ -215,6 +210,6 @@ def survey_student(
         gammas = _stirling_error((f + 1) / 2) - _stirling_error(f / 2) + f / 2 * math.log1p(1 / f)
         arm[LOG_HEIGHT] = gammas - 0.5 - LOG_ROOT_TAU - math.log(scale)
         arm[CENTRE] = arm[MODE]
-        arm[TOP] = arm[MODE] + scale * min(reach, 1e20 * LARGEST / max(scale, 1e20))
+        arm[TOP] = arm[MODE] + scale * min(reach, 1e300 / max(scale, 1.0))
         arm[SPAN] = scale * min(8.0, 3 * math.sqrt(f))
     return leader
