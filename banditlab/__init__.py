@@ -8,13 +8,16 @@
 (1000,)
 """
 
+import warnings
 from collections import deque
 from collections.abc import Mapping
 from typing import Any
 
+from banditlab.agents.python.agent import PythonAgent
 from banditlab.analysis.findings import findings
 from banditlab.core.progress import Progress, unwatched
 from banditlab.engine.results import Results
+from banditlab.engine.stops import trusting
 from banditlab.experiment.document import Experiment
 from banditlab.experiment.errors import InputError, parse
 from banditlab.experiment.log import Log
@@ -32,6 +35,7 @@ __all__ = [
     "export",
     "load",
     "load_results",
+    "python_agent",
     "read_log",
     "run",
     "save",
@@ -41,6 +45,20 @@ __all__ = [
 def experiment_from(document: Mapping[str, Any]) -> Experiment:
     """An experiment from the same keys that a file holds."""
     return parse(Experiment, dict(document))
+
+
+def python_agent(agent_class: type, /, **values: Any) -> PythonAgent:
+    """An agent for an experiment's list, from a class of the running program. It needs no trust.
+
+    `values` are for the numeric keywords of its `__init__`, and `name` may name it.
+    """
+    from banditlab.agents.python.live import settings_of  # imports cloudpickle
+
+    try:
+        settings = settings_of(agent_class, values)
+    except ValueError as error:
+        raise InputError(f"python_agent: {error}") from None
+    return parse(PythonAgent, settings)
 
 
 def analyze(log: Log) -> dict[str, Any]:
@@ -53,11 +71,19 @@ def run(
     workers: int | None = None,
     progress: Progress = unwatched,
     scheduler: str | None = None,
+    trust: bool = False,
 ) -> Results:
     """Run to the end, with the study if there is one: on all cores, or on a Dask scheduler.
 
-    `progress` is told the share that is done.
+    `progress` is told the share that is done. `trust` lets the Python code in a document run,
+    with no sandbox. An agent whose code fails is left out with a warning, and is in `stopped`.
     """
     from banditlab.engine.whole import run_stages  # imports numba, which is slow
 
-    return deque(run_stages(Results.empty(experiment), workers, scheduler, progress), maxlen=1)[0]
+    with trusting(experiment, trust):
+        stages = run_stages(Results.empty(experiment), workers, scheduler, progress)
+        results = deque(stages, maxlen=1)[0]
+    results.require_an_agent()
+    for message in results.stop_messages():
+        warnings.warn(message, stacklevel=2)
+    return results

@@ -10,6 +10,7 @@ import sys
 import textwrap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any, get_args
 
 import banditlab
@@ -17,11 +18,13 @@ from banditlab.bandits.fixed import Arms
 from banditlab.core.progress import Progress
 from banditlab.engine.results import Results
 from banditlab.engine.revisions import MADE_EARLIER
+from banditlab.engine.stops import sources, trusting
 from banditlab.experiment.edits import starting_example
 from banditlab.experiment.errors import OUT_OF_MEMORY, InputError
 from banditlab.experiment.intake import labelled, with_table
 from banditlab.exports.results import prepare_export
 from banditlab.files import overwriting
+from banditlab.files.agent_files import with_agent_files
 from banditlab.files.documents import AnyPath, check_savable, open_document
 from banditlab.files.lessons import lesson_path, lesson_paths
 from banditlab.files.logs import read_table
@@ -35,6 +38,7 @@ from banditlab.plots.study import score_label, study_table
 
 BAD_INPUT, INTERRUPTED = 2, 130
 TABLES = "CSV, TSV, a workbook or a Stata file"
+TRUST = "run the Python agents' code, which can do all that any program can"
 
 
 @contextmanager
@@ -69,11 +73,26 @@ def _print_scores(results: Results) -> None:
         _print_table([headings, *map(row, range(count))])
 
 
-def _results_to_build_on(file: str) -> Results:
+def _results_to_build_on(file: str, trust: bool) -> Results:
     results = open_document(file).results
     if results.earlier:
         print(f"banditlab: {file}: {MADE_EARLIER} They are computed again.", file=sys.stderr)
-    return results.to_build_on()
+    return results.to_build_on().without_stops() if trust else results.to_build_on()
+
+
+def _complain(messages: Sequence[str]) -> int:
+    """The exit status. An agent's own words may hold anything, even codes for the terminal."""
+    for message in messages:
+        _remark(f"banditlab: {message}".split("\n"))
+    return BAD_INPUT if messages else 0
+
+
+def _show_printed(results: Results) -> None:
+    for index, source in sources(results.experiment).items():
+        from banditlab.engine.python.pool import pool
+
+        if printed := pool().printed(source):
+            _remark([f"{results.plan.agent_names[index]} last printed:", *printed.splitlines()])
 
 
 def _check_out(arguments: argparse.Namespace, results: Results) -> None:
@@ -95,15 +114,21 @@ def _save_run(arguments: argparse.Namespace, results: Results, seen: str | None)
     return out
 
 
-def _run(arguments: argparse.Namespace) -> None:
+def _run(arguments: argparse.Namespace) -> int:
     seen = arguments.out and overwriting.stamp(arguments.out)
-    results = _results_to_build_on(arguments.file)
+    results = _results_to_build_on(arguments.file, arguments.trust)
+    unreadable: list[str] = []
+    if arguments.agents:
+        experiment, unreadable = with_agent_files(results.experiment, arguments.agents)
+        results = replace(
+            results.under(experiment), study=results.study and results.study.under(experiment)
+        )
     if arguments.out:
         _check_out(arguments, results)
     from banditlab.engine.whole import run_stages  # imports numba, which is slow
 
     try:
-        with _progress() as progress:
+        with trusting(results.experiment, arguments.trust), _progress() as progress:
             for latest in run_stages(results, arguments.workers, arguments.scheduler, progress):
                 results = latest
     except KeyboardInterrupt:
@@ -111,6 +136,9 @@ def _run(arguments: argparse.Namespace) -> None:
             out = _save_run(arguments, results, seen)
             print(f"banditlab: kept {results.study.done} finished points in {out}", file=sys.stderr)
         raise
+    _show_printed(results)
+    status = _complain(unreadable)
+    results.require_an_agent()
     try:
         if arguments.out:
             _save_run(arguments, results, seen)
@@ -119,6 +147,7 @@ def _run(arguments: argparse.Namespace) -> None:
             print(json.dumps(results.summary(), indent=2))
         else:
             _print_scores(results)
+    return _complain(results.stop_messages()) or status
 
 
 def _table_options(arguments: argparse.Namespace) -> dict[str, Any]:
@@ -172,13 +201,17 @@ def _lessons(arguments: argparse.Namespace) -> None:
         print(*lesson_paths(), sep="\n")
 
 
-def _export(arguments: argparse.Namespace) -> None:
+def _export(arguments: argparse.Namespace) -> int:
     chosen = {key: value for key, value in vars(arguments).items() if value is not None}
-    options = {k: v for k, v in chosen.items() if k not in ("file", "out", "act")}
-    results = _results_to_build_on(arguments.file)
-    export = prepare_export(results, arguments.out, **options)
-    with _progress() as progress:
-        export.write(export.complete(results, progress), progress)
+    options = {k: v for k, v in chosen.items() if k not in ("file", "out", "act", "trust")}
+    results = _results_to_build_on(arguments.file, arguments.trust)
+    with trusting(results.experiment, arguments.trust):
+        export = prepare_export(results, arguments.out, **options)
+        with _progress() as progress:
+            results = export.complete(results, progress)
+            results.require_an_agent()
+            export.write(results, progress)
+    return _complain(results.stop_messages() if export.needs != "settings" else [])
 
 
 def _schema(_: argparse.Namespace) -> None:
@@ -209,6 +242,10 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     run.add_argument("--workers", type=int, metavar="N", help="threads to use (default: all cores)")
     run.add_argument("--json", action="store_true", help="print JSON instead of a table")
     run.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+    run.add_argument("--trust", action="store_true", help=TRUST)
+    run.add_argument(
+        "--agents", nargs="+", metavar="PATH", help="add the agents in these .py files or folders"
+    )
     run.set_defaults(act=_run)
 
     export = commands.add_parser("export", help="write a figure, a table or a script")
@@ -233,6 +270,10 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
         action="store_false",
         help="leave the settings that redraw it out of a PNG or SVG",
     )
+    export.add_argument(
+        "--code", action="store_true", help="let those settings hold Python agents' code"
+    )
+    export.add_argument("--trust", action="store_true", help=TRUST)
     export.set_defaults(act=_export)
 
     analyze = commands.add_parser("analyze", help="analyse a log of pulls")
@@ -275,8 +316,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             sys.stdout.reconfigure(errors="backslashreplace")  # for a console that has no ε
         return arguments.act(arguments) or 0
     except InputError as error:
-        print(f"banditlab: {error}", file=sys.stderr)
-        return BAD_INPUT
+        return _complain([str(error)])
     except MemoryError:
         print(f"banditlab: {OUT_OF_MEMORY}", file=sys.stderr)
         return BAD_INPUT

@@ -45,7 +45,9 @@ def plain_numpy(runs: int = 2000, steps: int = 1000, arms: int = 10) -> float:
 def main() -> None:
     report("ε-greedy in plain NumPy", 2 / best_of(3, plain_numpy), "M pulls/s")
     coins, linear = random_arms(reward="bernoulli"), {"kind": "linear", "count": 10, "features": 8}
-    for name, agent in (pair for pair in READY_MADE.items() if pair[0] != "Python"):
+    for name, agent in READY_MADE.items():
+        if agent.kind == "python":  # which has a section of its own
+            continue
         needs_coins = agent.objection(starting_example().problem())
         bandit, word = (
             (linear, ", 8 features")

@@ -14,18 +14,18 @@ import math
 
 class Ucb:
     def __init__(self, arms, c=2.0):
-        self.n, self.q, self.c = [0] * arms, [0.0] * arms, c
+        self.n, self.total, self.c = [0] * arms, [0.0] * arms, c
 
     def choose(self, t):
         if 0 in self.n:
             return self.n.index(0)
         log = math.log(t)
-        scores = [q + self.c * math.sqrt(log / n) for q, n in zip(self.q, self.n)]
+        scores = [s / n + self.c * math.sqrt(log / n) for s, n in zip(self.total, self.n)]
         return scores.index(max(scores))
 
     def learn(self, arm, reward):
         self.n[arm] += 1
-        self.q[arm] += (reward - self.q[arm]) / self.n[arm]
+        self.total[arm] += reward
 """
 
 

@@ -8,8 +8,12 @@ import sys
 import pytest
 
 import banditlab
+from banditlab import python_agent
+from banditlab.agents.python.agent import EXAMPLE
 from banditlab.cli import main
 from tests.helpers import FILMS, TESTBED, assert_identical, experiment
+from tests.python_agents import python, source
+from tests.test_python_classes import loyal_to
 from tests.test_studies import study, sweep
 
 
@@ -43,6 +47,18 @@ def cluster(tmp_path_factory):
 def test_an_experiment_is_bit_identical(cluster, bandit):
     setup = experiment(bandit, "epsilon-greedy", "ucb", steps=30, runs=17_000)
     assert_identical(banditlab.run(setup, scheduler=cluster[0]), banditlab.run(setup))
+
+
+def test_python_agents_run_there_with_trust_and_stop_alone(cluster):
+    agents = python(EXAMPLE), python(source("return 1 // (t - 9) * 0")), python_agent(loyal_to(1))
+    swept = {"sweeps": [sweep([0.5, 2], "agents[0].values.bonus")]}
+    setup = experiment(TESTBED, *agents, steps=12, runs=100, study=swept)
+    with pytest.raises(banditlab.InputError, match="trust=True"):
+        banditlab.run(setup, scheduler=cluster[0])
+    with pytest.warns(UserWarning, match="Line 7, in run 1 at step 9"):
+        there, here = (banditlab.run(setup, scheduler=s, trust=True) for s in (cluster[0], None))
+    assert there.summary() == here.summary()
+    assert [agent.index for agent in there.agents] == [0, 2]
 
 
 def test_a_study_is_bit_identical_even_when_a_worker_dies(cluster):

@@ -11,11 +11,14 @@ from banditlab.core.kernel import FloatArray, IntArray
 from banditlab.engine import compiler, survey
 from banditlab.engine.cohort import Cohort, Task
 from banditlab.engine.plan import Plan
+from banditlab.engine.python.failures import Interrupted
 from banditlab.engine.recording import Record, merge
 from banditlab.engine.results import Outcome
 from banditlab.engine.state import CURVES
+from banditlab.experiment.errors import AgentStopped
 
 MOST_BLOCK_ROWS = 2**16  # bounds the blocks' moments that wait to be merged
+INSTANCES_BYTES = 10**8  # a guess at what a Python agent holds in its workers
 
 
 def _worth_watching(plan: Plan) -> IntArray:
@@ -29,6 +32,14 @@ def _worth_watching(plan: Plan) -> IntArray:
     key = luck.run_keys(plan.experiment.seed, np.arange(1), luck.Stream.MEANS)
     means = plan.experiment.bandit.draw_means(key, 0, compiler.call)[0]
     return np.sort(np.argsort(-means, kind="stable")[: plan.watched_count])
+
+
+def straight_cohort(plan: Plan, agent: Agent, runs: range, parts: int = 1) -> Cohort:
+    """One that goes to the end in so many parts at once, and is never copied."""
+    cohort = Cohort(plan, agent, runs, plan.block_runs)
+    if cohort.hotline:
+        cohort.hotline.seat.spread(parts)
+    return cohort
 
 
 def new_records(cohort: Cohort, steps: IntArray, parts: int) -> list[Record]:
@@ -100,6 +111,7 @@ class Job:
     def nbytes(self) -> int:
         state = self._cohort.state if self._cohort else ()
         arrays = sum(part.nbytes for part in (self.outcome, *state) if part is not None)
+        arrays += INSTANCES_BYTES if self._cohort and self._cohort.hotline else 0
         return arrays + 1000 * self.plan.problem.arms  # the experiment is kept alive too
 
     def tasks(self, clock: int, parts: int) -> list[Task]:
@@ -107,7 +119,7 @@ class Job:
         plan = self.plan
         index, recorded = divmod(self.clock, plan.experiment.steps)
         if self._cohort is None:
-            self._cohort = Cohort(plan, self.agent, plan.cohort(index), plan.block_runs)
+            self._cohort = straight_cohort(plan, self.agent, plan.cohort(index), parts)
         cohort = self._cohort
         until = cohort.reach(min(clock - index * plan.experiment.steps, plan.experiment.steps))
         if cohort.step < recorded:
@@ -122,7 +134,14 @@ class Job:
     def collect(self) -> None:
         cohort, clock = self._cohort, self.simulated
         assert cohort is not None
-        cohort.check()
+        try:
+            cohort.check()
+        except AgentStopped as stop:
+            self._cohort, self._records = None, []
+            if isinstance(stop, Interrupted):
+                return  # its runs start again, as those of saved results do
+            self.outcome, self._totals = None, np.empty((0, 0))
+            raise
         if clock > self.clock:
             self.outcome = self._extended(cohort, clock)
         self._records = []

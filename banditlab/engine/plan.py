@@ -3,9 +3,10 @@
 Saved results are laid out by these constants, so changing one changes the file format.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import TypeVar
 
 import numpy as np
 
@@ -17,6 +18,8 @@ from banditlab.core.kernel import FloatArray, IntArray
 from banditlab.core.problem import Problem
 from banditlab.experiment.document import Experiment
 from banditlab.experiment.errors import InputError
+
+Thing = TypeVar("Thing")
 
 EVERY_STEP_UNTIL = 1000
 LATER_CHECKPOINTS = 500  # this many evenly spaced, and as many again evenly on a log axis
@@ -57,6 +60,10 @@ class Plan:
     @cached_property
     def fingerprints(self) -> list[str]:
         return [f"{key} {self.cohort_runs}" for key in self.experiment.fingerprints()]
+
+    def by_index(self, by_fingerprint: Mapping[str, Thing]) -> dict[int, Thing]:
+        places = enumerate(self.fingerprints)
+        return {index: by_fingerprint[key] for index, key in places if key in by_fingerprint}
 
     @cached_property
     def agent_names(self) -> list[str]:

@@ -3,13 +3,15 @@
 import math
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
+from banditlab.agents.python import consent
 from banditlab.engine import compiler
+from banditlab.engine.python.giving_up import giving_up_when
 from banditlab.engine.simulation import worker_count
 from banditlab.experiment.errors import InputError
 
@@ -49,23 +51,28 @@ def threads(workers: int | None) -> Iterator[Pool]:
         if abandoned.is_set():
             raise CancelledError
 
+    def run(work: Work[Result]) -> Result:
+        with giving_up_when(abandoned.is_set):
+            return work(check)
+
     executor = ThreadPoolExecutor(width, thread_name_prefix="banditlab-study")
     try:
-        yield Pool(lambda work: executor.submit(work, check), width)
+        yield Pool(lambda work: executor.submit(run, work), width)
     finally:
         abandoned.set()
         executor.shutdown(cancel_futures=True)
 
 
-def _on_worker(work: Work[Result], digest: str) -> Result:
+def _on_worker(work: Work[Result], digest: str, trusted: Sequence[str]) -> Result:
     if digest != compiler.source_digest():
         raise InputError("scheduler: a worker has another version of BanditLab. Install the same.")
-    return work(lambda: None)
+    with consent.allowing(trusted):
+        return work(lambda: None)
 
 
 @contextmanager
-def cluster(address: str) -> Iterator[Pool]:
-    """The only network connection that BanditLab ever makes."""
+def cluster(address: str, trusted: Sequence[str] = ()) -> Iterator[Pool]:
+    """The only network connection that BanditLab ever makes. `trusted` code may run there."""
     try:
         from distributed import Client, KilledWorker
     except ImportError:
@@ -83,7 +90,7 @@ def cluster(address: str) -> Iterator[Pool]:
         executor, digest = client.get_executor(pure=False), compiler.source_digest()
         try:
             yield Pool(
-                lambda work: executor.submit(_on_worker, work, digest),
+                lambda work: executor.submit(_on_worker, work, digest, tuple(trusted)),
                 sum(client.nthreads().values()),
             )
         except (CancelledError, KilledWorker, OSError, RuntimeError) as error:

@@ -5,26 +5,29 @@ from dataclasses import replace
 from functools import partial
 from itertools import product
 from typing import Any
+from uuid import uuid4
 
 import numpy as np
 
 from banditlab.core.kernel import IntArray
 from banditlab.core.progress import Progress
 from banditlab.engine import compiler
-from banditlab.engine.cohort import Cohort
-from banditlab.engine.job import new_records, surveyed
+from banditlab.engine.job import new_records, straight_cohort, surveyed
 from banditlab.engine.plan import Plan
 from banditlab.engine.pool import Pool
+from banditlab.engine.python.failures import earliest
+from banditlab.engine.python.pieces import attempt
 from banditlab.engine.recording import merge
 from banditlab.engine.results import Outcome, Results
 from banditlab.experiment.document import Experiment
+from banditlab.experiment.errors import AgentStopped
 
 
 def _piece(
     plan: Plan, agent: int, runs: range, check: Callable[[], None]
 ) -> tuple[Outcome, IntArray]:
     """An outcome that still has each block's own moments, and the runs that each block counts."""
-    cohort, records = Cohort(plan, plan.experiment.agents[agent], runs, plan.block_runs), []
+    cohort, records = straight_cohort(plan, plan.experiment.agents[agent], runs), []
     while cohort.step < plan.experiment.steps:
         check()
         until = cohort.reach(plan.experiment.steps)
@@ -45,12 +48,20 @@ def run_in_pieces(experiment: Experiment, pool: Pool, progress: Progress) -> Res
     plan, outcomes = Plan(experiment), []
     plan.check_agents()
     work = list(product(range(len(experiment.agents)), plan.pieces(pool.width)))
-    done = 0.0
-    pieces = pool.in_order((partial(_piece, plan, *each) for each in work), lambda: progress(done))
-    for _ in experiment.agents:
-        whole, totals = None, []
+    done, series, stopped = 0.0, uuid4(), {}
+    attempts = (
+        partial(attempt, partial(_piece, plan, a, runs), (series, a), 0) for a, runs in work
+    )
+    pieces = pool.in_order(attempts, lambda: progress(done))
+    for agent in range(len(experiment.agents)):
+        whole, totals, failures = None, [], []
         for runs in plan.pieces(pool.width):
-            piece, counted = next(pieces)
+            found = next(pieces)
+            progress(done := done + 1 / len(work))
+            if isinstance(found, AgentStopped):
+                failures.append(found)
+                continue
+            piece, counted = found
             if whole is None:
                 sums: dict[str, Any] = {
                     "pulls": 0 * piece.pulls,
@@ -63,7 +74,7 @@ def run_in_pieces(experiment: Experiment, pool: Pool, progress: Progress) -> Res
             whole.pulls[:] += piece.pulls
             whole.pooled_pulls[:] += piece.pooled_pulls
             totals.append(piece.totals)
-            progress(done := done + 1 / len(work))
-        assert whole is not None
-        outcomes.append(replace(whole, totals=np.hstack(totals)))
-    return Results(plan, tuple(outcomes))
+        if failure := earliest(failures):
+            whole, stopped[agent] = None, failure
+        outcomes.append(whole and replace(whole, totals=np.hstack(totals)))
+    return Results(plan, tuple(outcomes), stopped=stopped)

@@ -2,7 +2,7 @@
 
 from collections import ChainMap
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
@@ -11,8 +11,9 @@ import numpy as np
 from banditlab.core.intervals import critical_value, standard_error
 from banditlab.core.kernel import FloatArray, IntArray
 from banditlab.engine.plan import Plan
+from banditlab.engine.stops import unallowed
 from banditlab.experiment.document import Experiment
-from banditlab.experiment.errors import InputError
+from banditlab.experiment.errors import AgentStopped, InputError, NotAllowed
 
 if TYPE_CHECKING:
     from banditlab.engine.study.scores import StudyResults
@@ -163,6 +164,7 @@ class Results:
     study: "StudyResults | None" = None
     earlier: bool = False  # made before a correction: shown as saved, and never built on
     seconds: Mapping[str, float] = field(default_factory=dict)  # spent on each fingerprint
+    stopped: Mapping[int, AgentStopped] = field(default_factory=dict)  # by the agents' index
 
     @property
     def experiment(self) -> Experiment:
@@ -170,8 +172,10 @@ class Results:
 
     @property
     def clock(self) -> int:
-        """How far every agent has got."""
-        return min(outcome.clock if outcome else 0 for outcome in self.outcomes)
+        """How far every agent has got, leaving aside any that were stopped."""
+        clocks = [outcome.clock if outcome else 0 for outcome in self.outcomes]
+        going = [clock for index, clock in enumerate(clocks) if index not in self.stopped]
+        return min(going, default=max(clocks))
 
     @property
     def finished(self) -> bool:
@@ -197,7 +201,36 @@ class Results:
         ):
             return Results.empty(experiment)
         outcomes = tuple(map(known.get, plan.fingerprints))
-        return Results(plan, outcomes, earlier=self.earlier, seconds=seconds)
+        stopped = plan.by_index(self.lasting_stops())
+        return Results(plan, outcomes, earlier=self.earlier, seconds=seconds, stopped=stopped)
+
+    def lasting_stops(self) -> dict[str, AgentStopped]:
+        """By fingerprint, without those that consent has lifted since."""
+        return {
+            self.plan.fingerprints[index]: stop
+            for index, stop in self.stopped.items()
+            if not isinstance(stop, NotAllowed) or index in unallowed(self.experiment)
+        }
+
+    def unfinished_agents(self) -> list[int]:
+        """Those with runs to make, which one that has failed has not."""
+        failed = {i for i, stop in self.stopped.items() if not isinstance(stop, NotAllowed)}
+        finished = {agent.index for agent in self.agents if agent.outcome.clock == self.plan.end}
+        return sorted(set(range(len(self.outcomes))) - failed - finished)
+
+    def without_stops(self) -> "Results":
+        """For another try. What failed on one computer may work on the next."""
+        return replace(self, stopped={}, study=self.study and self.study.without_stops())
+
+    def stop_messages(self) -> list[str]:
+        names, study = self.plan.agent_names, self.study.stopped if self.study else {}
+        told = [f"{names[index]} was stopped. {stop}" for index, stop in self.stopped.items()]
+        return told + [f"{names[i]} was stopped in the study. {stop}" for i, stop in study.items()]
+
+    def require_an_agent(self) -> None:
+        """Raises InputError if all were stopped."""
+        if self.stopped and not self.agents and not (self.study and self.study.has_scores):
+            raise InputError("\n".join(self.stop_messages()))
 
     def to_build_on(self) -> "Results":
         return Results.empty(self.experiment) if self.earlier else self
@@ -208,10 +241,13 @@ class Results:
 
     def summary(self) -> dict[str, Any]:
         """The scores of the agents that stand where the slowest does: all, once finished."""
+        names = self.plan.agent_names
+        stopped = [{"name": names[i], "message": str(stop)} for i, stop in self.stopped.items()]
         return {
             "steps": self.plan.step(self.clock),
             "runs": self.plan.scored_runs(self.clock),
             "agents": [a.summary() for a in self.agents if a.outcome.clock == self.clock],
+            **({"stopped": stopped} if stopped else {}),
             **({"study": self.study.summary()} if self.study else {}),
             **({"earlier_version": True} if self.earlier else {}),
         }

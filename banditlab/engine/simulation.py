@@ -1,18 +1,23 @@
 """Advances all of an experiment's agents, in slices short enough to pause or cancel between."""
 
+import copy
 import os
 import time
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
+from banditlab.agents.python.agent import PythonAgent
 from banditlab.core.progress import Progress, unwatched
 from banditlab.engine import compiler
 from banditlab.engine.cohort import SLICE_EFFORT, Task
 from banditlab.engine.cores import cores
 from banditlab.engine.job import Job
+from banditlab.engine.python.pool import most_processes
+from banditlab.engine.python.waiting import run_on_threads
 from banditlab.engine.results import Results
-from banditlab.experiment.errors import InputError
+from banditlab.engine.stops import unallowed
+from banditlab.experiment.errors import AgentStopped, InputError, NotAllowed
 
 MAX_WORKERS = 1024
 MOST_CELLS_AT_ONCE = 10**6  # reading off more agents' scores than this would drag a slice out
@@ -64,47 +69,67 @@ class Simulation:
                 self.plan.fingerprints, experiment.agents, start.to_build_on().outcomes, strict=True
             )
         }
+        self._stopped = start.to_build_on().lasting_stops()
+        for key in (self.plan.fingerprints[index] for index in unallowed(experiment)):
+            if self.jobs[key].clock < self.plan.end:
+                self._stopped.setdefault(key, NotAllowed())
+        self._in_python = {k for k, job in self.jobs.items() if isinstance(job.agent, PythonAgent)}
         self._cells_a_slice = SLICE_EFFORT  # until the real pace is known
 
     @property
     def clock(self) -> int:
-        """How far every agent has got."""
-        return min(job.clock for job in self.jobs.values())
+        """How far every agent has got, leaving aside any that were stopped."""
+        return min((job.clock for job in self._going().values()), default=self.plan.end)
+
+    def _going(self) -> dict[str, Job]:
+        return {key: job for key, job in self.jobs.items() if key not in self._stopped}
 
     def advance(self, clock: int) -> None:
         """Do one slice of the work that is left before a reading of the clock."""
-        behind = [job for job in self.jobs.values() if job.clock < min(clock, self.plan.end)]
-        if not behind:
+        plan, going = self.plan, self._going()
+        unfinished = {key: job for key, job in going.items() if job.clock < min(clock, plan.end)}
+        if not unfinished:
             return
-        start = min(job.simulated for job in behind)
-        behind = [job for job in behind if job.simulated == start]
-        behind = behind[
-            : max(1, MOST_CELLS_AT_ONCE // (self.plan.cohort_runs * self.plan.run_cells))
-        ]
-        cells_a_step = sum(job.effort for job in behind) * self.plan.cohort_runs
+        start = min(job.simulated for job in unfinished.values())
+        last = [(key, job) for key, job in unfinished.items() if job.simulated == start]
+        behind = dict(last[: max(1, MOST_CELLS_AT_ONCE // (plan.cohort_runs * plan.run_cells))])
+        cells_a_step = sum(job.effort for job in behind.values()) * plan.cohort_runs
         # Wait at the agents that are ahead, so that all go on together from there.
-        ahead = [job.simulated for job in self.jobs.values() if job.simulated > start]
+        ahead = [job.simulated for job in going.values() if job.simulated > start]
         until = min(clock, start + max(1, int(self._cells_a_slice / cells_a_step)), *ahead)
         workers = self.workers if (until - start) * cells_a_step > SHARED_FROM_CELLS else 1
         waited = compiler.stopwatch(time.perf_counter)
-        tasks = [task for job in behind for task in job.tasks(until, workers)]
-        began, worked = time.perf_counter(), compiler.stopwatch(time.thread_time)
-        run_tasks(tasks, workers)
-        seconds, in_kernels = time.perf_counter() - began, worked()
-        for job in behind:
-            job.collect()
+        seconds, in_kernels = self._work(behind, until, workers)
+        cells = (max(job.simulated for job in behind.values()) - start) * cells_a_step
+        for key, job in behind.items():
+            try:
+                job.collect()
+            except AgentStopped as stop:
+                self._stopped[key] = copy.copy(stop)
         # A slice that reaches its goal is being paced, and its overheads are no wait for results.
-        spent = waited() if until < min(clock, self.plan.end) else in_kernels
-        for job in behind:
-            job.seconds += spent * job.effort * self.plan.cohort_runs / cells_a_step
-        cells = (behind[0].simulated - start) * cells_a_step
+        spent = waited() if until < min(clock, plan.end) else in_kernels
+        for job in behind.values():
+            job.seconds += spent * job.effort * plan.cohort_runs / cells_a_step
         self._cells_a_slice = min(cells * SLICE_SECONDS / seconds, 8 * self._cells_a_slice)
 
+    def _work(self, jobs: dict[str, Job], until: int, workers: int) -> tuple[float, float]:
+        """The seconds that passed, and those spent on the agents' steps."""
+        in_python = not self._in_python.isdisjoint(jobs)
+        processes = min(self.workers, max(1, most_processes() // max(1, len(self._in_python))))
+        parts = {key: processes if key in self._in_python else workers for key in jobs}
+        tasks = [task for key, job in jobs.items() for task in job.tasks(until, parts[key])]
+        began = time.perf_counter()
+        worked = compiler.stopwatch(time.perf_counter if in_python else time.thread_time)
+        if in_python:
+            run_on_threads(tasks, self.workers)
+        else:
+            run_tasks(tasks, workers)
+        return time.perf_counter() - began, worked()
+
     def results(self) -> Results:
-        outcomes = tuple(self.jobs[key].outcome for key in self.plan.fingerprints)
-        return Results(
-            self.plan, outcomes, seconds={k: job.seconds for k, job in self.jobs.items()}
-        )
+        plan, seconds = self.plan, {key: job.seconds for key, job in self.jobs.items()}
+        outcomes = tuple(self.jobs[key].outcome for key in plan.fingerprints)
+        return Results(plan, outcomes, seconds=seconds, stopped=plan.by_index(self._stopped))
 
     def finish(self, progress: Progress = unwatched) -> Results:
         while self.clock < self.plan.end:

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from banditlab.agents.python.consent import is_allowed
 from banditlab.core.progress import Progress, portion
 from banditlab.engine import pool
 from banditlab.engine.remote import run_in_pieces
 from banditlab.engine.results import Results
 from banditlab.engine.simulation import Simulation
+from banditlab.engine.stops import require_trust, sources
 from banditlab.engine.study.grid import Grid
 from banditlab.engine.study.limits import check_study
 from banditlab.engine.study.runner import run_study
@@ -22,6 +24,9 @@ def run_stages(
     """The results after each stage, carrying on from `start`. The last are complete."""
     start, experiment = start.to_build_on(), start.experiment
     study = start.study
+    require_trust(experiment, start.unfinished_agents())
+    if experiment.study and not (study and study.without_stops(failures=False).finished):
+        require_trust(experiment, sources(experiment))
     if experiment.study and not (study and study.finished):
         check_study(experiment)
         study = study or StudyResults(Grid(experiment, portion(progress, 0, LAYING_OUT)), {})
@@ -30,8 +35,9 @@ def run_stages(
         yield Simulation(start, workers).finish(progress)
         return
     share = 1 / (1 + len(study.grid.points)) if study else 1.0
-    with pool.threads(workers) if scheduler is None else pool.cluster(scheduler) as where:
-        if scheduler is None or start.finished:
+    trusted = [*filter(is_allowed, sources(experiment).values())]
+    with pool.threads(workers) if scheduler is None else pool.cluster(scheduler, trusted) as where:
+        if scheduler is None or not start.unfinished_agents():
             results = Simulation(start, workers).finish(portion(progress, 0, share))
         else:
             results = run_in_pieces(experiment, where, portion(progress, 0, share))

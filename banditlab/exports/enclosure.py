@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from banditlab.bandits.contexts import Contexts
 from banditlab.bandits.fixed import Arms
+from banditlab.engine.stops import sources
 from banditlab.experiment.document import SIMULATED, Experiment
 from banditlab.experiment.edits import with_agents
 from banditlab.experiment.provenance import rests_on_data
@@ -26,10 +27,13 @@ class Enclosure(NamedTuple):
     reason: str = ""  # for there being none
 
 
-def enclosure(experiment: Experiment, earlier: bool, singled_out: Collection[int]) -> Enclosure:
+def enclosure(
+    experiment: Experiment, earlier: bool, singled_out: Collection[int], code: bool = False
+) -> Enclosure:
     """For a figure of the view that the experiment opens in. `earlier` is as in `Results`.
 
     A plot of one agent can show a hidden one, which is then among those `singled_out`.
+    Settings that need a Python agent's source are carried only if `code` asks for that.
     """
     view = experiment.opens_in
     if view == "play":
@@ -41,6 +45,8 @@ def enclosure(experiment: Experiment, earlier: bool, singled_out: Collection[int
     if earlier:
         return Enclosure(None, reason="this version would draw other results")
     shown = _with_shown_agents(experiment, singled_out)
+    if sources(shown) and not code:
+        return Enclosure(None, reason="redrawing it would take your code")
     own_key, own_words = BY_VIEW[view]
     settings = shown.model_dump(mode="json", include={*ALWAYS, own_key})
     if len(text := json.dumps(settings, separators=(",", ":"))) > MAX_CHARACTERS:
@@ -82,6 +88,7 @@ def _in_words(experiment: Experiment) -> list[str]:
         "The contexts' names and weights" * isinstance(bandit, Contexts),
         "The drift and scheduled changes" * bool(bandit.drift or bandit.changes),
         f"The names and settings of {listed}",
+        "The Python agents' code, with its comments" * bool(sources(experiment)),
         "The steps, runs, seed, batches and delay",
     ]
     return [line for line in lines if line]

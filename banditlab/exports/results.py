@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 from banditlab.core.progress import Progress, unwatched
 from banditlab.core.spec import suggestion
 from banditlab.engine.results import Results
+from banditlab.engine.stops import require_trust, sources, trusting
 from banditlab.engine.study.scores import StudyResults
 from banditlab.experiment.document import Experiment
 from banditlab.experiment.errors import InputError, parse
@@ -29,11 +30,13 @@ class Export(NamedTuple):
 
     def complete(self, results: Results, progress: Progress) -> Results:
         """Run what it shows to the end, and nothing else."""
-        if self.needs == "runs" and not results.finished:
+        if self.needs == "runs" and results.unfinished_agents():
+            require_trust(results.experiment, results.unfinished_agents())
             from banditlab.engine.simulation import Simulation  # imports numba, which is slow
 
             return Simulation(results).finish(progress)
-        if self.needs == "study" and not (results.study and results.study.finished):
+        study = results.study and results.study.without_stops(failures=False)
+        if self.needs == "study" and not (study and study.finished):
             from banditlab.engine.whole import run_stages
 
             return deque(run_stages(results, None, None, progress), maxlen=1)[0]
@@ -41,14 +44,22 @@ class Export(NamedTuple):
 
 
 def export(
-    results: Results, path: AnyPath, *, progress: Progress = unwatched, **options: Any
+    results: Results,
+    path: AnyPath,
+    *,
+    progress: Progress = unwatched,
+    trust: bool = False,
+    **options: Any,
 ) -> None:
     """Write a figure (.png, .svg, .pdf), a table (.csv) or a script (.py).
 
     A figure takes `plot`, `agent`, `log_x`, `log_y`, `dpi`, `width` and `height` in cm, and
     `settings=False` to carry none. A table takes `table` and `run`. Agents and runs count from 1.
+    With `code=True` a figure's settings may hold Python agents' code. The table of steps runs that
+    code again, which takes `trust=True`.
     """
-    prepare_export(results, path, **options).write(results, progress)
+    with trusting(results.experiment, trust):
+        prepare_export(results, path, **options).write(results, progress)
 
 
 def prepare_export(
@@ -61,6 +72,7 @@ def prepare_export(
     log_x: bool = False,
     log_y: bool = False,
     settings: bool = True,
+    code: bool = False,
     **page: float,
 ) -> Export:
     """Checks the options and limits, so that a mistake is found before a long run, not after it."""
@@ -76,6 +88,7 @@ def prepare_export(
         table = _one_of("table", table, [*study, "curves", "runs", "steps"])
         if table == "steps":  # the only one that can be too long
             tables.check_rows(experiment.steps * len(experiment.agents))
+            require_trust(experiment, sources(experiment).keys() - start.stopped.keys())
         return Export(
             lambda results, progress: tables.write_csv(_sheet(results, table, run), path, progress),
             "study" if table == "study" else "runs",
@@ -92,7 +105,9 @@ def prepare_export(
     names = [choice.name for choice in dashboard(experiment)] if name == "dashboard" else [name]
     of_one = any(PLOTS[each].one_agent if each in PLOTS else agent for each in names)
     carried = (
-        enclosure(shown, start.earlier, [(agent or 1) - 1] * of_one).text if settings else None
+        enclosure(shown, start.earlier, [(agent or 1) - 1] * of_one, code).text
+        if settings
+        else None
     )
     return Export(
         lambda results, progress: figures.write_figure(

@@ -4,17 +4,26 @@ from pprint import pformat
 from typing import Any
 
 from banditlab.core.spec import Spec
+from banditlab.engine.stops import sources, unallowed
 from banditlab.experiment.document import COMPUTED_FROM, Experiment
 
 TEMPLATE = """\
 import banditlab
 
 experiment = banditlab.experiment_from({document})
-results = banditlab.run(experiment)
+{run}
 for agent in results.summary()["agents"]:
     print(agent)
 # As NumPy arrays: results.agents[0].curve("regret").mean and .scores("regret")
 """
+RUN = "results = banditlab.run(experiment)"
+RUN_TRUSTING = """\
+# trust=True runs the agents' Python code above, with no sandbox.
+results = banditlab.run(experiment, trust=True)"""
+RUN_UNTRUSTING = """\
+# The agents' Python code above has not been allowed, and would run with no sandbox.
+# Read it. If you trust it, change False to True.
+results = banditlab.run(experiment, trust=False)"""
 
 
 def _bare(value: Any, written: Any) -> Any:
@@ -42,4 +51,5 @@ def as_python(experiment: Experiment) -> str:
     """Users' text appears only as string literals, so a name can never become code."""
     settings = experiment.model_dump(mode="json", include={"title", *COMPUTED_FROM})
     document = pformat(_bare(experiment, settings), width=92, sort_dicts=False)
-    return TEMPLATE.format(document="\n    " + document.replace("\n", "\n    ") + "\n")
+    run = RUN_UNTRUSTING if unallowed(experiment) else RUN_TRUSTING if sources(experiment) else RUN
+    return TEMPLATE.format(document="\n    " + document.replace("\n", "\n    ") + "\n", run=run)

@@ -13,6 +13,7 @@ from banditlab.core.spec import Spec, Whole
 from banditlab.engine.plan import Plan
 from banditlab.engine.results import CURVE_METRICS, METRICS, Outcome, Results
 from banditlab.engine.revisions import revision
+from banditlab.engine.stops import Stop, sources
 from banditlab.engine.study.grid import Grid
 from banditlab.engine.study.scores import StudyResults, Summaries, checked
 from banditlab.experiment.document import COMPUTED_FROM, Experiment
@@ -30,6 +31,7 @@ class Saved(Spec):
     agents: tuple[SavedOutcome | None, ...]
     study: tuple[Summaries | None, ...] = ()  # for each point, in order
     revision: Whole = 0
+    stopped: tuple[Stop, ...] = ()
 
 
 def _shapes(plan: Plan, clock: int) -> dict[str, tuple[int, ...]]:
@@ -49,9 +51,12 @@ def _shapes(plan: Plan, clock: int) -> dict[str, tuple[int, ...]]:
 
 def encode(results: Results) -> dict[str, Any]:
     made_at = revision(results.experiment) - results.earlier
+    stops = (Stop.of(agent, error) for agent, error in results.stopped.items())
+    stopped = [stop.model_dump() for stop in stops if not stop.awaits_consent]
     return {
         "summary": results.summary(),
         **({"revision": made_at} if made_at else {}),
+        **({"stopped": stopped} if stopped else {}),
         "computed_for": results.experiment.model_dump(mode="json", include=COMPUTED_FROM),
         "agents": [outcome and _encoded(outcome, results.plan) for outcome in results.outcomes],
         "study": _encoded_study(results.study) if results.study else [],
@@ -97,7 +102,11 @@ def decode(data: object, experiment: Experiment) -> Results | None:
         for index, outcome in enumerate(saved.agents)
     )
     earlier = saved.revision < revision(experiment)
-    return Results(plan, tuple(outcomes), _decoded_study(saved, experiment), earlier)
+    stopped = {stop.agent: stop.error() for stop in saved.stopped}
+    if not stopped.keys() <= sources(experiment).keys():
+        raise InputError("results.stopped: names an agent that is not one in Python.")
+    study = _decoded_study(saved, experiment)
+    return Results(plan, tuple(outcomes), study, earlier, stopped=stopped)
 
 
 def _decoded(saved: SavedOutcome, plan: Plan, place: str) -> Outcome:

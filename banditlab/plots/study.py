@@ -63,7 +63,7 @@ def is_contest(results: StudyResults) -> bool:
 def ranking_at(results: StudyResults, place: Place) -> tuple[list[int], Ranking] | None:
     """The shown agents at a finished point, and how they compare."""
     summary = results.at(place)
-    agents = results.grid.points[place].agents if summary else ()
+    agents = summary.agents(results.grid.points[place]) if summary else []
     rows = [row for row, agent in enumerate(agents) if agent in shown_indices(results)]
     if not summary or not rows:
         return None
@@ -91,9 +91,9 @@ def sweep_chart(results: StudyResults) -> Chart:
     series: list[Series] = []
     for agent in shown_indices(results):
         found = [
-            (p, s, p.agents.index(agent))
+            (p, s, s.agents(p).index(agent))
             for at, p in grid.points.items()
-            if agent in p.agents and (s := results.at(at))
+            if (s := results.at(at)) and agent in s.agents(p)
         ]
         x = np.array([point.values[0] for point, _, _ in found])
         y, se = scale * np.array([(s.mean[row], s.se[row]) for _, s, row in found]).reshape(-1, 2).T
@@ -148,7 +148,7 @@ def heat_map(results: StudyResults, agent: int) -> Chart:
 
     def value(place: Place) -> float:
         summary = results.at(place)
-        if not summary or agent not in (agents := results.grid.points[place].agents):
+        if not summary or agent not in (agents := summary.agents(results.grid.points[place])):
             return math.nan
         low, _, high = summary.quantiles[agents.index(agent)]
         return high - low if spread else summary.mean[agents.index(agent)]
@@ -212,7 +212,7 @@ def study_table(results: StudyResults) -> tuple[list[str], int, Callable[[int], 
     def row(index: int) -> list[str]:
         point, summary = grid.points[places[index]], results.at(places[index])
         cells = dict.fromkeys(agents, "–")
-        for place, agent in enumerate(point.agents if summary else ()):
+        for place, agent in enumerate(summary.agents(point) if summary else ()):
             if summary and agent in cells:
                 cells[agent] = with_margin(
                     scale * summary.mean[place], scale * summary.se[place] * critical_value(runs)

@@ -1,11 +1,12 @@
 """The Python agent: the user's own class, as text. Only `engine/python` runs it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from banditlab.agents.base import Agent
+from banditlab.agents.python.carried import Carried
 from banditlab.agents.python.outline import MAX_LENGTH, MAX_PARAMETERS, outline
 from banditlab.agents.rule import Rule, Way
 from banditlab.core.problem import Problem
@@ -47,16 +48,17 @@ class PythonAgent(Agent):
     idea = "Your own class in Python, which chooses an arm and learns from its reward."
     citation = "you"
     regret_rate = "yours to find out"
+    uses_features = True
 
     kind: Literal["python"] = "python"
     source: Annotated[str, Field(max_length=MAX_LENGTH)]
     values: Annotated[dict[str, Amount], Field(max_length=MAX_PARAMETERS)] = {}  # noqa: RUF012
 
-    @field_validator("source")
+    @field_validator("source", mode="wrap")
     @classmethod
-    def _readable(cls, source: str) -> str:
-        outline(source)
-        return source
+    def _readable(cls, source: object, as_text: Callable[[object], str]) -> str:
+        outline(text := as_text(source))
+        return source if isinstance(source, Carried) else text
 
     @model_validator(mode="after")
     def _a_value_for_each_parameter(self) -> Self:

@@ -1,7 +1,9 @@
 """Puts a Python agent's failure into words: its own line, the run and the step."""
 
+import copy
+import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from banditlab.agents.python.carried import Carried
@@ -23,6 +25,17 @@ class Interrupted(AgentStopped):
 class Failed(AgentStopped):
     order: tuple[int, ...] = ()  # of several failures, the earliest is told
     fatal = False  # whether it took its process with it, which makes it costly to meet again
+
+
+def is_fatal(failure: AgentStopped) -> bool:
+    return isinstance(failure, Failed) and failure.fatal
+
+
+def earliest(results: Iterable[object]) -> AgentStopped | None:
+    """Of the failures among them. It does not depend on how the runs were shared out."""
+    stops = [result for result in results if isinstance(result, AgentStopped)]
+    first = min(stops, key=lambda stop: getattr(stop, "order", (math.inf,)), default=None)
+    return copy.copy(first)  # or its traceback would keep the instances alive
 
 
 class Report(NamedTuple):
@@ -61,6 +74,7 @@ def told(report: Report, source: str) -> Failed:
     message = ": ".join(filter(None, [place, report.cause]))
     if line and (text := "".join(re.split(r"\r\n?|\n", files[file])[line - 1 : line]).strip()):
         message += f"\n    {text[:200]}"
+    message = message.encode(errors="replace").decode()  # a broken character could not be saved
     failure = Failed(message[0].upper() + message[1:], line if file == wire.FILE_NAME else None)
     failure.order = step * stepping, phase, run * (phase in METHODS)
     failure.fatal = report.fatal

@@ -24,9 +24,9 @@ class Lease:
         weakref.finalize(self, _release, process, number)
 
     @classmethod
-    def take(cls, tenant: Tenant, settings: Settings, wanted: int = 1) -> list["Lease"]:
+    def take(cls, tenant: Tenant, settings: Settings, thread: int, wanted: int) -> list["Lease"]:
         try:
-            return [cls(*each, settings) for each in pool().lease(tenant, wanted)]
+            return [cls(*each, settings) for each in pool().lease(tenant, thread, wanted)]
         except OSError as error:
             raise Failed(f"A process could not be started for it: {error.strerror}.") from None
 

@@ -41,9 +41,9 @@ class Pool:
         threading.Thread(target=self._watch, name="banditlab-watch", daemon=True).start()
         atexit.register(lambda: pool().close())
 
-    def lease(self, tenant: Tenant, wanted: int) -> list[tuple[Process, int]]:
-        """Some different processes, each with the number of a new lease."""
-        thread, leased = threading.get_ident(), dict[Process, int]()
+    def lease(self, tenant: Tenant, thread: int, wanted: int) -> list[tuple[Process, int]]:
+        """Some different processes, each with the number of a new lease for a thread's work."""
+        leased: dict[Process, int] = {}
 
         def rivals(process: Process) -> int:
             """One thread's leases take turns anyway."""

@@ -13,7 +13,7 @@ from banditlab.agents.python.agent import PythonAgent
 from banditlab.agents.python.consent import is_allowed
 from banditlab.core.kernel import FloatArray, IntArray
 from banditlab.engine.plan import Plan
-from banditlab.engine.python.failures import Failed
+from banditlab.engine.python.failures import earliest
 from banditlab.engine.python.history import Attribute, History
 from banditlab.engine.python.lease import Lease
 from banditlab.engine.python.pool import Tenant
@@ -30,10 +30,6 @@ def _event(phase: int, t: int, context: NDArray[Any]) -> bytes:
     return wire.EVENT.pack(phase, t, features) + values.tobytes()
 
 
-def _one_lease(tenant: Tenant, settings: Settings) -> Lease:
-    return Lease.take(tenant, settings)[0]
-
-
 class Seat:
     """Different blocks may be called from different threads at once. Calls raise AgentStopped.
 
@@ -45,11 +41,10 @@ class Seat:
             raise NotAllowed
         twins = [a for a in plan.experiment.agents if getattr(a, "source", "") == agent.source]
         twin = next((place for place, other in enumerate(twins) if other is agent), 0)
-        self._tenant = Tenant(agent.source, type(agent.source), twin)
+        tenant = Tenant(agent.source, type(agent.source), twin)
         shape = block_runs, plan.problem.arms, plan.experiment.steps
-        self._settings = Settings(
-            plan.experiment.seed, runs.start, runs.stop, *shape, agent.keywords()
-        )
+        settings = Settings(plan.experiment.seed, runs.start, runs.stop, *shape, agent.keywords())
+        self._take = take = partial(Lease.take, tenant, settings, threading.get_ident())
         self._blocks = -(-len(runs) // block_runs)
         self._parts = 1
         self._leases: list[Lease] = []
@@ -57,8 +52,7 @@ class Seat:
         self._failures: dict[int, AgentStopped] = {}  # by block
         self._lock = threading.Lock()
         # One run keeps its history, and its place in that, so that it can be copied.
-        take = partial(_one_lease, self._tenant, self._settings)
-        self._history = History(take) if len(runs) == 1 else None
+        self._history = History(lambda: take(1)[0]) if len(runs) == 1 else None
         self._at = self._choices = self._chose_at = 0
 
     def spread(self, parts: int) -> None:
@@ -104,11 +98,8 @@ class Seat:
 
     @property
     def failure(self) -> AgentStopped | None:
-        """The earliest of its blocks', which does not depend on how the work was cut up."""
-        failures = list(self._failures.values())
-        failed = [failure for failure in failures if isinstance(failure, Failed)]
-        found = min(failed, key=lambda each: each.order) if failed else next(iter(failures), None)
-        return copy.copy(found)  # whose traceback would otherwise keep the instances alive
+        """The earliest of its blocks'."""
+        return earliest(list(self._failures.values()))
 
     def _note(self, history: History, event: bytes) -> History:
         self._history = history.with_event(event, self._at, self._choices)
@@ -120,7 +111,7 @@ class Seat:
             raise self.failure or AssertionError
         if not self._leases:
             with self._lock:
-                self._leases = self._leases or Lease.take(self._tenant, self._settings, self._parts)
+                self._leases = self._leases or self._take(self._parts)
         lease = self._leases[((block + 1) * self._parts - 1) // self._blocks]
         try:
             return lease.ask(wire.EVENTS, block, self._unsent.pop(block, b"") + event)

@@ -1,25 +1,31 @@
 """Runs a study's points in order, on the engine's own cohorts."""
 
 import time
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections import ChainMap, Counter
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from itertools import product
 from typing import get_args
+from uuid import uuid4
 
 import numpy as np
 
 from banditlab.core.kernel import FloatArray
 from banditlab.core.progress import Progress, unwatched
 from banditlab.engine import compiler, survey
-from banditlab.engine.cohort import Cohort
 from banditlab.engine.cost import as_a_wait
+from banditlab.engine.job import straight_cohort
 from banditlab.engine.plan import MAX_BYTES, Plan
 from banditlab.engine.pool import Pool, Work
+from banditlab.engine.python.failures import earliest, is_fatal
+from banditlab.engine.python.pieces import attempt
 from banditlab.engine.results import per_run
 from banditlab.engine.state import CURVES
+from banditlab.engine.stops import Stop
+from banditlab.engine.study.grid import Point
 from banditlab.engine.study.journal import Journal
-from banditlab.engine.study.scores import StudyResults, Summary
+from banditlab.engine.study.scores import StudyResults, Summaries, Summary, stops
+from banditlab.experiment.errors import AgentStopped
 from banditlab.experiment.study import SCORES, StudyScore
 
 REMEMBERED_RUNS = 3 * 10**6  # whose scores are kept, for agents that the next point leaves alone
@@ -31,7 +37,7 @@ def score_runs(
 ) -> FloatArray:
     """[score, run] over the steps after the skipped ones."""
     cohort, steps = (
-        Cohort(plan, plan.experiment.agents[agent], runs, plan.block_runs),
+        straight_cohort(plan, plan.experiment.agents[agent], runs),
         plan.experiment.steps,
     )
 
@@ -47,6 +53,16 @@ def score_runs(
     return np.array([per_run(score, totals, steps - skipped) for score in get_args(StudyScore)])
 
 
+def _summaries(
+    point: Point, scores: Mapping[str, FloatArray], failed: Mapping[str, AgentStopped]
+) -> Summaries:
+    pairs = zip(point.agents, point.fingerprints, strict=True)
+    stopped = tuple(Stop.of(agent, failed[key]) for agent, key in pairs if key in failed)
+    rows = [scores[key] for key in point.fingerprints if key not in failed]
+    values = np.array(rows).reshape(len(rows), len(SCORES), point.experiment.runs)
+    return {score: Summary.of(values[:, row].copy(), stopped) for row, score in enumerate(SCORES)}
+
+
 def run_study(
     start: StudyResults,
     pool: Pool,
@@ -55,7 +71,8 @@ def run_study(
 ) -> Iterator[StudyResults]:
     """The results so far, after each point. `remembered` is kept up to date for the next call."""
     grid, journal = start.grid, Journal(start.grid)
-    found, remembered = {**journal.read(), **start.found}, {} if remembered is None else remembered
+    found = {**journal.read(), **start.lasting()}
+    remembered = {} if remembered is None else remembered
     points = list({p.key: p for p in grid.points.values() if p.key not in found}.values())
     total, done = len(grid.points), StudyResults(grid, found).done
     seconds = {**as_a_wait(found.keys() - start.found.keys()), **start.seconds}
@@ -82,25 +99,34 @@ def run_study(
         )
         known |= fresh[-1].keys() & kept
 
-    def pieces() -> Iterator[Work[FloatArray]]:
-        for point, agents in zip(points, fresh, strict=True):
+    def pieces() -> Iterator[Work[FloatArray | AgentStopped]]:
+        series = uuid4()
+        for place, (point, agents) in enumerate(zip(points, fresh, strict=True)):
             plan = Plan(point.experiment)
             for agent, runs in product(agents.values(), plan.pieces(pool.width)):
-                yield partial(score_runs, plan, agent, runs, point.skipped_steps)
+                work = partial(score_runs, plan, agent, runs, point.skipped_steps)
+                yield partial(attempt, work, (series, agent), place)
 
     # A piece may be as large as the limit on memory allows, and then runs alone.
     largest = max((point.memory for point in points), default=1)
     results = pool.in_order(pieces(), lambda: progress(done / total), MAX_BYTES / largest)
+    failed: dict[str, AgentStopped] = {}  # by fingerprint
+    lost: dict[int, AgentStopped] = {}  # agents that hung or crashed, and get no further try
     for point, agents in zip(points, fresh, strict=True):
         waited = compiler.stopwatch(time.perf_counter)
         parts = len(Plan(point.experiment).pieces(pool.width))
-        new = {key: np.hstack([next(results) for _ in range(parts)]) for key in agents}
-        values = np.stack(
-            [new[key] if key in new else remembered[key] for key in point.fingerprints], axis=1
-        )
+        new = {}
+        for key, agent in agents.items():
+            scores = [next(results) for _ in range(parts)]
+            if failure := lost.get(agent) or earliest(scores):
+                failed[key] = failure
+                lost |= {agent: failure} if is_fatal(failure) else {}
+            else:
+                new[key] = np.hstack([part for part in scores if isinstance(part, np.ndarray)])
+        found[point.key] = _summaries(point, ChainMap(new, remembered), failed)
         remembered.update((key, scores) for key, scores in new.items() if key in kept)
-        found[point.key] = {score: Summary.of(values[row]) for row, score in enumerate(SCORES)}
-        journal.note(point.key, found[point.key])
+        if not stops(found[point.key]):
+            journal.note(point.key, found[point.key])
         done, seconds[point.key] = done + 1, waited()
         yield StudyResults(grid, dict(found), dict(seconds))
         progress(done / total)

@@ -1,20 +1,24 @@
 """What a study has found: for each finished point, a summary of every score."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any
+from functools import cached_property
+from operator import not_
+from typing import Annotated, Any
 
 import numpy as np
+from pydantic import Field
 
 from banditlab.core.intervals import standard_error
 from banditlab.core.kernel import FloatArray
 from banditlab.core.spec import Number, Spec
 from banditlab.engine.results import available_metrics
+from banditlab.engine.stops import Stop, sources, unallowed
 from banditlab.engine.study.grid import Grid, Place, Point
 from banditlab.engine.study.limits import checked_grid
 from banditlab.experiment.document import Experiment
-from banditlab.experiment.errors import InputError
+from banditlab.experiment.errors import AgentStopped, InputError
 from banditlab.experiment.study import SCORES
 
 QUANTILES = (0.05, 0.5, 0.95)
@@ -28,18 +32,26 @@ class Summary(Spec):
     se: tuple[Number, ...]  # 0 for a single run
     quantiles: Nested  # [agent, QUANTILES]
     paired_se: Nested  # [agent, agent], of their difference on shared luck
+    stopped: Annotated[tuple[Stop, ...], Field(exclude_if=not_)] = ()  # these have no entry
 
     @classmethod
-    def of(cls, values: FloatArray) -> "Summary":
+    def of(cls, values: FloatArray, stopped: tuple[Stop, ...] = ()) -> "Summary":
         """From [agent, run]."""
         return cls(
             mean=values.mean(axis=1).tolist(),
             se=standard_error(values).tolist(),
             quantiles=np.quantile(values, QUANTILES, axis=1).T.tolist(),
             paired_se=tuple(standard_error(values - row).tolist() for row in values),
+            stopped=stopped,
         )
 
-    def fits(self, agents: int) -> bool:
+    def agents(self, point: Point) -> list[int]:
+        """Whose entries these are."""
+        stopped = {stop.agent for stop in self.stopped}
+        return [agent for agent in point.agents if agent not in stopped]
+
+    def fits(self, point: Point) -> bool:
+        agents = len(self.agents(point))
         sizes = {
             len(self.mean),
             len(self.se),
@@ -47,10 +59,15 @@ class Summary(Spec):
             len(self.paired_se),
             *map(len, self.paired_se),
         }
-        return sizes == {agents} and set(map(len, self.quantiles)) == {len(QUANTILES)}
+        whole = agents + len(self.stopped) == len(point.agents)
+        return whole and sizes == {agents} and set(map(len, self.quantiles)) <= {len(QUANTILES)}
 
 
 Summaries = dict[str, Summary]  # by score
+
+
+def stops(summaries: Summaries) -> tuple[Stop, ...]:
+    return summaries["regret"].stopped
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +87,38 @@ class StudyResults:
 
     @property
     def done(self) -> int:
-        return sum(point.key in self.found for point in self.grid.points.values())
+        found = self.lasting()
+        return sum(point.key in found for point in self.grid.points.values())
+
+    def lasting(self) -> Mapping[str, Summaries]:
+        """What was found, but for points that lack an agent whose code has been allowed since."""
+        if not self.stopped:
+            return self.found
+        waiting = unallowed(self.grid.experiment)
+        return self._without(lambda stop: stop.awaits_consent and stop.agent not in waiting).found
+
+    def without_stops(self, failures: bool = True) -> "StudyResults":
+        """Without the points that lack an agent for want of consent or, too, for its `failures`."""
+        return self._without(lambda stop: failures or stop.awaits_consent)
+
+    def _without(self, lifted: Callable[[Stop], bool]) -> "StudyResults":
+        found = {key: each for key, each in self.found.items() if not any(map(lifted, stops(each)))}
+        return replace(self, found=found)
+
+    @cached_property
+    def stopped(self) -> dict[int, AgentStopped]:
+        """Each agent's first stop. It may have scores at other points."""
+        grid, first = self.grid, dict[int, AgentStopped]()
+        for point in grid.points.values() if sources(grid.experiment) else ():
+            for stop in stops(self.found[point.key]) if point.key in self.found else ():
+                if stop.agent not in first:
+                    at = (f"{grid.axis_label(i)} = {v:g}" for i, v in enumerate(point.values))
+                    first[stop.agent] = stop.error(f"At {' and '.join(at)}. ")
+        return first
+
+    @property
+    def has_scores(self) -> bool:
+        return any(summaries["regret"].mean for summaries in self.found.values())
 
     @property
     def finished(self) -> bool:
@@ -100,17 +148,19 @@ class StudyResults:
                         "name": names[agent],
                         **{s: entry(self.found[point.key][s], row) for s in scores},
                     }
-                    for row, agent in enumerate(point.agents)
+                    for row, agent in enumerate(self.found[point.key]["regret"].agents(point))
                 ],
             }
             for point in grid.points.values()
             if point.key in self.found
         ]
-        return {"axes": [grid.axis_label(axis) for axis in range(len(grid.axes))], "points": points}
+        axes = [grid.axis_label(axis) for axis in range(len(grid.axes))]
+        stopped = [{"name": names[i], "message": str(stop)} for i, stop in self.stopped.items()]
+        return {"axes": axes, "points": points} | ({"stopped": stopped} if stopped else {})
 
 
 def checked(summaries: Summaries, point: Point) -> bool:
     """Whether summaries that were read from a file have the right shape for a point."""
     return summaries.keys() == SCORES.keys() and all(
-        s.fits(len(point.agents)) for s in summaries.values()
+        s.fits(point) and s.stopped == stops(summaries) for s in summaries.values()
     )

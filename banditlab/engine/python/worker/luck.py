@@ -7,6 +7,7 @@ the generators of the run whose turn it is, and a switch is one assignment.
 import random
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -92,6 +93,11 @@ def unshare(agent: type) -> None:
         for name, member in list(vars(owner).items()):
             if type(member) in MAKERS:
                 setattr(owner, name, _stand_in(type(member), f"class {name}"))
+            for place, cell in enumerate(getattr(member, "__closure__", None) or ()):
+                with suppress(ValueError):  # an empty cell
+                    if (kind := type(cell.cell_contents)) in MAKERS:
+                        label = f"global {member.__code__.co_freevars[place]}"
+                        cell.cell_contents = _stand_in(kind, label)
             names = getattr(member, "__globals__", {})
             if names.get("__name__") == owner.__module__:
                 shared = {key: type(v) for key, v in names.items() if type(v) in MAKERS}
