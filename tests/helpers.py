@@ -6,6 +6,7 @@ import numpy as np
 import banditlab
 from banditlab.agents import READY_MADE
 from banditlab.agents.rule import Way
+from banditlab.core.kernel import boxed
 from banditlab.engine import compiler
 from banditlab.engine.cohort import Cohort
 from banditlab.engine.moves.recipes import recipes
@@ -55,22 +56,33 @@ def steps_of(setup, run=0, which=0):
 
 def decide(who, rewards, bandit=None, runs=1, t=None, x=None):
     """Scores or chances [arm, run] and choices [run], once each arm has paid its rewards."""
+    cohort, desk = taught(who, rewards, bandit, runs, x)
+    move(cohort, desk, "choose", t or sum(map(len, rewards)) + 1)
+    by_chance = cohort.rule.way in (Way.SOFTMAX, Way.SHARES)
+    return desk.chance if by_chance else desk.score, cohort.state.marks[0, ARM]
+
+
+def taught(who, rewards, bandit=None, runs=1, x=None):
+    """One block of runs that have all learnt the same, and its desk."""
     setup = experiment(bandit or coins(*[0.5] * len(rewards)), who)
     cohort = Cohort(Plan(setup), setup.agents[0], range(runs), runs)
     state, desk = cohort.state, cohort.desk()
-    choose, _, learn = (compiler.move(compiler.chained(each)) for each in recipes(cohort.rule))
     state.seen[:] = np.array(x or [1])[:, None]
+    desk.chance[:] = 1 / len(rewards)
     pulls = [(arm, reward) for arm, paid in enumerate(rewards) for reward in paid]
     for step, (arm, reward) in enumerate(pulls, 1):
         state.marks[:, ARM], state.latest[:, PAID] = arm, reward
-        compiler.call(_make_move, learn, state, cohort.setup, desk, step)
-    compiler.call(_make_move, choose, state, cohort.setup, desk, t or len(pulls) + 1)
-    by_chance = cohort.rule.way in (Way.SOFTMAX, Way.SHARES)
-    return desk.chance if by_chance else desk.score, state.marks[0, ARM]
+        move(cohort, desk, "learn", step)
+    return cohort, desk
+
+
+def move(cohort, desk, name, t):
+    compiled = compiler.move(compiler.chained(getattr(recipes(cohort.rule), name)))
+    compiler.call(_make_move, compiled, cohort.state, cohort.setup, desk, t)
 
 
 def _make_move(move, state, setup, desk, t):
-    move(mind_of(state, setup, desk, 0), t)
+    move(boxed(mind_of(state, setup, desk, 0)), t)
 
 
 def assert_agrees(score, mean, se):

@@ -109,19 +109,9 @@ def test_the_yardsticks():
 
 def test_clipping_leaves_every_share_at_the_floor_or_above():
     rewards = [[1] * 60 + [0] * 40, [1] * 51 + [0] * 49, [0] * 99, [0] * 99]
-    raw = scores(agent("thompson", floor=1e-9, draws=10_000), rewards)
+    raw = scores(agent("thompson", floor=1e-9), rewards)
     assert raw == pytest.approx([0.89, 0.11, 0, 0], abs=0.015)
-    assert scores(agent("thompson", floor=0.1, draws=10_000), rewards) == pytest.approx(
-        [0.7, 0.1, 0.1, 0.1]
-    )
-
-
-def test_exploration_sampling():
-    rewards = [[1] * 6 + [0] * 4, [1] * 5 + [0] * 5, [1] * 3 + [0] * 7]
-    draws = np.random.default_rng(0).beta([7, 6, 4], [5, 6, 8], (200_000, 3))
-    p = np.bincount(draws.argmax(axis=1)) / len(draws)
-    found = scores(agent("exploration-sampling", draws=10_000), rewards)
-    assert found == pytest.approx(p * (1 - p) / (p * (1 - p)).sum(), abs=0.015)
+    assert scores(agent("thompson", floor=0.1), rewards) == pytest.approx([0.7, 0.1, 0.1, 0.1])
 
 
 def test_linucb():

@@ -6,7 +6,7 @@ from typing import Literal
 
 from banditlab.agents.base import Estimator
 from banditlab.agents.choices import Choice, any_arm_or_else_highest
-from banditlab.agents.estimates import estimate
+from banditlab.agents.greedy import estimate
 from banditlab.agents.rule import Meaning, Rule
 from banditlab.core.problem import Problem
 from banditlab.core.spec import LARGEST, Number, param

@@ -4,9 +4,7 @@ from dataclasses import replace
 from typing import Literal
 
 from banditlab.agents import thompson
-from banditlab.agents.base import (
-    fading,
-)
+from banditlab.agents.base import fading
 from banditlab.agents.choices import UNTRIED, BetaDraw, NormalDraw
 from banditlab.agents.estimates import FADED_ESTIMATE, Fading, fade, update_faded
 from banditlab.agents.posteriors import Bayesian

@@ -25,8 +25,7 @@ def score(arm: Fading, me: Fader, c: float) -> float:
     return bound if arm.weight else UNTRIED
 
 
-def learn(arm: Fading, me: Fader, reward: float, gamma: float) -> None:
-    update_faded(arm, reward)
+def count_all(me: Fader, gamma: float) -> None:
     me.weight_of_all = gamma * me.weight_of_all + 1
     me.log_of_all = maths.log(me.weight_of_all)
 
@@ -51,5 +50,11 @@ class DiscountedUcb(Ranker):
 
     def rule(self, problem: Problem) -> Rule:
         return Rule(
-            score, Meaning.BOUND, forget=fade, learn=learn, updates=(FADED_ESTIMATE,), effort=3
+            score,
+            Meaning.BOUND,
+            note=count_all,
+            forget=fade,
+            learn=update_faded,
+            updates=(FADED_ESTIMATE,),
+            effort=3,
         )

@@ -4,8 +4,8 @@ from typing import Literal
 
 from banditlab.agents.base import Estimator
 from banditlab.agents.choices import UNDECIDED, Choice, any_arm, highest_score, pull
-from banditlab.agents.estimates import estimate
 from banditlab.agents.explore_then_commit import Committing
+from banditlab.agents.greedy import estimate
 from banditlab.agents.rule import Meaning, Rule
 from banditlab.core.problem import Problem
 from banditlab.core.spec import Probability, param

@@ -9,10 +9,6 @@ ESTIMATE = Update("Q", "{q}", "{old_q} + {rate} × ({reward} − {old_q})")
 FADED_ESTIMATE = Update("Q", "{q}", "{old_q} + ({reward} − {old_q}) / {new_weight}")
 
 
-def estimate(arm: Arm) -> float:
-    return arm.q
-
-
 @kernel
 def count(arm: Arm, reward: float) -> None:
     arm.n += 1

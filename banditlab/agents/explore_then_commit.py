@@ -6,18 +6,9 @@ Where rewards come late, it keeps taking turns until m of each have arrived.
 from collections.abc import Sequence
 from typing import Literal
 
-from banditlab.agents.base import (
-    Estimator,
-)
-from banditlab.agents.choices import (
-    UNDECIDED,
-    Choice,
-    highest_score,
-    pull,
-)
-from banditlab.agents.estimates import (
-    estimate,
-)
+from banditlab.agents.base import Estimator
+from banditlab.agents.choices import UNDECIDED, Choice, highest_score, pull
+from banditlab.agents.greedy import estimate
 from banditlab.agents.memory import Arm, Me
 from banditlab.agents.rule import Meaning, Rule
 from banditlab.core.problem import Problem

@@ -37,8 +37,12 @@ def preference(arm: Preferred) -> float:
     return arm.h
 
 
-def learn(arm: Arm, me: Climber, reward: float, baseline: bool) -> None:
+def average(arm: Arm, reward: float) -> None:
+    """Q is only for the plots."""
     update_estimate(arm, reward)
+
+
+def move_baseline(me: Climber, reward: float, baseline: bool) -> None:
     me.rewards += 1
     if baseline:
         me.mean_reward += (reward - me.mean_reward) / me.rewards
@@ -85,7 +89,8 @@ class Gradient(Agent):
             preference,
             Meaning.PREFERENCE,
             Way.SOFTMAX,
-            learn=learn,
+            note=move_baseline,
+            learn=average,
             adjust=climb,
             updates=(UPDATE,),
             symbol="H",

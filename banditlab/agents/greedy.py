@@ -3,9 +3,13 @@
 from typing import Literal
 
 from banditlab.agents.base import Estimator
-from banditlab.agents.estimates import estimate
+from banditlab.agents.memory import Arm
 from banditlab.agents.rule import Meaning, Rule
 from banditlab.core.problem import Problem
+
+
+def estimate(arm: Arm) -> float:
+    return arm.q
 
 
 class Greedy(Estimator):

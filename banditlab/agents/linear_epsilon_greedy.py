@@ -3,7 +3,7 @@
 from typing import Literal
 
 from banditlab.agents.epsilon_greedy import choose
-from banditlab.agents.estimates import estimate
+from banditlab.agents.greedy import estimate
 from banditlab.agents.ridge import Linear
 from banditlab.agents.rule import Meaning, Rule
 from banditlab.core.problem import Problem

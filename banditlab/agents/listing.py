@@ -15,6 +15,14 @@ from banditlab.core.views import Named, wants
 
 SELF_EVIDENT = "banditlab.agents.choices"  # its names say all, and its code is for the engine
 WIDTH = 88
+GLOSSES = {
+    "t": "t is the step, counted from 1.",
+    "k": "k is the number of arms.",
+    "leader": "leader is the arm with the highest score.",
+    "pi": "pi is the arm's chance p.",
+    "chance": "chance is the one with which the arm was pulled.",
+    "UNTRIED": "UNTRIED is infinity, which puts an arm first.",
+}
 
 
 def code_of(agent: Agent, problem: Problem) -> str:
@@ -51,12 +59,15 @@ def _summary(agent: Agent, rule: Rule) -> str:
         for name in (wants(function) if function else ())
         if name not in offered._fields
     }
+    codes = [function.__code__ for function in rule.functions if function]
+    used = {name for code in codes for name in (*code.co_names, *code.co_varnames)}
     starts = {"q": agent.estimation().initial, **rule.start}
     lines = [
         *_comment(f"At each step, {', and then '.join(_choosing(agent, rule))}."),
         *_comment(f"Each reward goes to {', and then to '.join(_learning(rule))}."),
         *_comment(f"Every arm starts with {_equations(starts)}."),
         *(_comment(f"Here {_equations(named)}.") if named else ()),
+        *(line for name in GLOSSES if name in used for line in _comment(GLOSSES[name])),
     ]
     return "\n".join(lines) + "\n"
 
@@ -79,7 +90,12 @@ def _choosing(agent: Agent, rule: Rule) -> Iterator[str]:
 
 
 def _learning(rule: Rule) -> Iterator[str]:
-    for function in rule.forget, rule.learn, rule.adjust:
-        if function:
-            whose = "the pulled arm" if function is rule.learn else "every arm"
-            yield f"{function.__name__}() for {whose}"
+    every, pulled = " for every arm", " for the pulled arm"
+    for each, whose in (
+        (rule.note, ""),
+        (rule.forget, every),
+        (rule.learn, pulled),
+        (rule.adjust, every),
+    ):
+        if each:
+            yield f"{each.__name__}(){whose}"

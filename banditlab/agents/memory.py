@@ -16,11 +16,9 @@ class Arm(Named):
     waiting: float = kept()  # pulls whose reward has not arrived
 
 
+class Measured(Arm):
+    width: float = kept()  # 1/√N, or 0 before any reward. The engine keeps it up.
+
+
 class Me(Named):
     """What is known that belongs to no one arm."""
-
-
-class Truth(Named):
-    """Only a rule that names it, as the oracle does, is given the true means."""
-
-    mean: float = kept()

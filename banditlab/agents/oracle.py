@@ -3,13 +3,12 @@
 from typing import Literal
 
 from banditlab.agents.base import Ranker
-from banditlab.agents.memory import Truth
 from banditlab.agents.rule import Meaning, Rule
 from banditlab.core.problem import Problem
 
 
-def score(truth: Truth) -> float:
-    return truth.mean
+def score(truth: float) -> float:
+    return truth
 
 
 class Oracle(Ranker):

@@ -5,12 +5,7 @@ from dataclasses import replace
 from typing import Literal
 
 from banditlab.agents import misfits
-from banditlab.agents.base import (
-    Ranker,
-    assumed_noise,
-    noise,
-    told,
-)
+from banditlab.agents.base import Ranker, assumed_noise, noise, told
 from banditlab.agents.rule import Meaning, Rule, Way
 from banditlab.core.problem import Problem, Scale
 from banditlab.core.spec import LARGEST, Amount, Number, Whole, param

@@ -8,9 +8,7 @@ from dataclasses import replace
 
 from banditlab.agents import misfits
 from banditlab.agents.base import Ranker
-from banditlab.agents.estimates import (
-    count,
-)
+from banditlab.agents.estimates import count
 from banditlab.agents.memory import Arm
 from banditlab.agents.rule import Rule
 from banditlab.agents.updates import Update

@@ -1,8 +1,7 @@
 """A rule: a few plain functions for one run, which the engine compiles and calls.
 
-A function takes what it needs by name. `Scoring`, `Choosing`, `Sharing`, `Learning` and
-`Adjusting` list what is on offer. Any other argument is a parameter of the agent, or one of the
-rule's `numbers`.
+A function takes what it needs by name. The tuples below list what is on offer to each kind of
+function. Any other argument is a parameter of the agent, or one of the rule's `numbers`.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -12,7 +11,7 @@ from typing import Any, NamedTuple
 
 from banditlab.agents.choices import Choice
 from banditlab.agents.estimates import ESTIMATE, update_estimate
-from banditlab.agents.memory import Arm, Me, Truth
+from banditlab.agents.memory import Arm, Me
 from banditlab.agents.updates import Update
 from banditlab.core.views import Named, Symmetric, Vector, wants
 
@@ -22,7 +21,7 @@ class Scoring(NamedTuple):
     me: Me
     t: int  # the step, from 1
     k: int  # the number of arms
-    truth: Truth
+    truth: float  # the arm's true mean, which only a rule that names it is given
 
 
 class Choosing(NamedTuple):
@@ -38,6 +37,11 @@ class Sharing(NamedTuple):
     p: float  # the arm's softmax, or its chance of being best
     others: float  # 1 − p, which keeps its digits when p is all but 1
     k: int
+
+
+class Noting(NamedTuple):
+    me: Me
+    reward: float
 
 
 class Learning(NamedTuple):
@@ -66,7 +70,7 @@ class Adjusting(NamedTuple):
     pi: float  # the arm's softmax as it stands
 
 
-OFFERED: tuple[Any, ...] = (Scoring, Choosing, Sharing, Adjusting, Learning, Adjusting)
+OFFERED: tuple[Any, ...] = (Scoring, Choosing, Sharing, Noting, Adjusting, Learning, Adjusting)
 
 
 class Way(Enum):
@@ -102,6 +106,7 @@ class Rule:
     choose: Callable[..., Choice] | None = None  # where the highest score is not simply taken
     share: Callable[..., float] | None = None  # an arm's chance, where it is not simply p
     # To learn a reward, in this order:
+    note: Callable[..., None] | None = None  # for what belongs to no one arm
     forget: Callable[..., None] | None = None  # for every arm
     learn: Callable[..., None] = update_estimate  # for the pulled arm
     adjust: Callable[..., None] | None = None  # for every arm
@@ -119,7 +124,15 @@ class Rule:
     @property
     def functions(self) -> list[Callable[..., Any] | None]:
         """In the order of `OFFERED`."""
-        return [self.score, self.choose, self.share, self.forget, self.learn, self.adjust]
+        return [
+            self.score,
+            self.choose,
+            self.share,
+            self.note,
+            self.forget,
+            self.learn,
+            self.adjust,
+        ]
 
     def asks_for(self, name: str) -> bool:
         return any(name in wants(function) for function in self.functions if function)

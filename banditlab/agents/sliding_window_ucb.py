@@ -5,15 +5,9 @@ from math import log, sqrt
 from typing import Literal
 
 from banditlab.agents import misfits
-from banditlab.agents.base import (
-    Ranker,
-)
-from banditlab.agents.choices import (
-    UNTRIED,
-)
-from banditlab.agents.estimates import (
-    count,
-)
+from banditlab.agents.base import Ranker
+from banditlab.agents.choices import UNTRIED
+from banditlab.agents.estimates import count
 from banditlab.agents.memory import Arm, Me
 from banditlab.agents.rule import Meaning, Rule
 from banditlab.agents.updates import Update

@@ -11,7 +11,7 @@ from banditlab.core.spec import LARGEST, Number, param
 
 
 def preference(arm: Arm, temperature: float) -> float:
-    return arm.q * (1 / temperature)
+    return arm.q / temperature
 
 
 class Softmax(Estimator):

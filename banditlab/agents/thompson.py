@@ -26,13 +26,14 @@ class BetaArm(Arm):
 
 
 def draw_from_beta(arm: BetaArm) -> BetaDraw:
+    """θ ~ Beta(a, b): a chance of winning that the arm could well have."""
     return BetaDraw(arm.a, arm.b)
 
 
 def learn_beta(arm: BetaArm, reward: float, step_size: float) -> None:
     update_estimate(arm, reward, step_size)
-    arm.a += reward
-    arm.b += 1 - reward
+    arm.a += reward  # a win
+    arm.b += 1 - reward  # or a loss
 
 
 # For other rewards, taken to be Gaussian with a known σ:
@@ -44,6 +45,7 @@ class NormalArm(Arm):
 
 
 def draw_from_normal(arm: NormalArm) -> NormalDraw:
+    """θ ~ N(centre, sd²): a mean that the arm could well have."""
     return NormalDraw(arm.centre, arm.sd)
 
 

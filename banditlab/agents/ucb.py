@@ -6,26 +6,15 @@ from typing import Literal
 from banditlab.agents import misfits
 from banditlab.agents.base import Estimator
 from banditlab.agents.choices import UNTRIED
-from banditlab.agents.estimates import update_estimate
-from banditlab.agents.memory import Arm
+from banditlab.agents.memory import Measured
 from banditlab.agents.rule import Meaning, Rule
 from banditlab.core.problem import Problem, Scale
 from banditlab.core.spec import LARGEST, Number, param
-from banditlab.core.views import kept
 
 
-class Bounded(Arm):
-    width: float = kept()  # 1/√N
-
-
-def score(arm: Bounded, t: int, c: float) -> float:
-    bound = arm.q + c * sqrt(log(t)) * arm.width
+def score(arm: Measured, t: int, c: float) -> float:
+    bound = arm.q + c * sqrt(log(t)) * arm.width  # the width is 1/√N
     return bound if arm.width else UNTRIED
-
-
-def learn(arm: Bounded, reward: float, step_size: float) -> None:
-    update_estimate(arm, reward, step_size)
-    arm.width = 1 / sqrt(arm.n)
 
 
 class Ucb(Estimator):
@@ -52,4 +41,4 @@ class Ucb(Estimator):
         return misfits.of_width("c", self.c, scale) or super().judge(problem, scale)
 
     def rule(self, problem: Problem) -> Rule:
-        return Rule(score, Meaning.BOUND, learn=learn)
+        return Rule(score, Meaning.BOUND)

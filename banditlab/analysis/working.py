@@ -7,11 +7,17 @@ from banditlab.agents.base import Agent
 from banditlab.agents.rule import Way
 from banditlab.agents.updates import Update
 from banditlab.analysis.narration import number, reward_text
-from banditlab.core.numerals import brief
+from banditlab.core.numerals import brief, exact
 from banditlab.core.problem import Problem
 from banditlab.experiment.feedback import Feedback
 
 OPERATORS = tuple("+−×/")
+
+
+def _parameter(value: float, decimals: int) -> str:
+    """As it was typed, unless it was worked out and has no end."""
+    typed = exact(float(value))
+    return (typed if len(typed) <= 12 else brief(value, decimals + 2)).replace("-", "−")
 
 
 class Working:
@@ -24,7 +30,7 @@ class Working:
         self._feedback = feedback
         self._decimals = decimals
         numbers = agent.numbers(self.rule) | {"k": problem.arms}
-        self._numbers = {name: brief(value, 4).replace("-", "−") for name, value in numbers.items()}
+        self._numbers = {name: _parameter(value, decimals) for name, value in numbers.items()}
 
     def reward(self, entry: Any) -> str:
         return reward_text(entry["reward"], self._decimals)

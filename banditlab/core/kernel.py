@@ -42,6 +42,11 @@ def after(pointer: Any, count: int) -> Pointer[Any]:
     return rest
 
 
+def boxed(value: Item) -> Pointer[Item]:
+    """A pointer to a copy, which lasts until the calling kernel returns."""
+    return [value]
+
+
 def interleaved(count: int, body: Callable[..., None], *rest: Any) -> None:
     """A loop whose body is one long chain. Compiled, it works on four vectors at once."""
     for i in range(count):

@@ -86,18 +86,17 @@ def wants(function: Callable[..., Any]) -> dict[str, type]:
     return {name: (*get_args(hint), hint)[0] for name, hint in hints.items() if name != "return"}
 
 
-def arm_size(function: Any) -> int:
-    """How many numbers there are in what a function takes as `arm`."""
-    arm: Any = wants(function)["arm"]
-    return len(arm.fields)
-
-
 def apply(function: Callable[..., Any], offered: Any, numbers: Pointer[float]) -> Any:
-    """Call a function with what it names of a named tuple. The rest are `numbers`, in order."""
+    """Call a function with what it names of a named tuple. The rest are `numbers`, in order.
+
+    A view becomes the type that the function asks for. As a float, it is its first number.
+    """
     arguments = []
     for place, (name, kind) in enumerate(wants(function).items()):
         value = getattr(offered, name) if name in offered._fields else numbers[place]
         if isinstance(value, View):
-            value = kind(value.memory, value.stride, value.step)
+            value = (
+                value.memory[0] if kind is float else kind(value.memory, value.stride, value.step)
+            )
         arguments.append(int(value) if kind is int else value)
     return function(*arguments)

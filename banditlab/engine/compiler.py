@@ -127,14 +127,15 @@ def _rest(mind: Mind, t: int) -> None:
 
 
 @cache
-def chained(recipe: Recipe) -> Callable[[Mind, int], None]:
+def chained(recipe: Recipe) -> Callable[[Pointer[Mind], int], None]:
     """A recipe's stages as one move. Its functions are constants, so they are all inlined."""
     stages: list[Any] = [(run, kernel(*given) if given else None) for run, *given in recipe]
     stages += [(_rest, None)] * (MOST_STAGES - len(stages))
     (a, for_a), (b, for_b), (c, for_c), (d, for_d), (e, for_e), (f, for_f) = stages
 
     # Spelt out: numba finds a closure in its cache only if that holds plain, importable functions.
-    def in_turn(mind: Mind, t: int) -> None:
+    def in_turn(box: Pointer[Mind], t: int) -> None:
+        mind = box[0]
         a(mind, t) if for_a is None else a(mind, t, for_a)
         b(mind, t) if for_b is None else b(mind, t, for_b)
         c(mind, t) if for_c is None else c(mind, t, for_c)

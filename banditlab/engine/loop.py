@@ -5,7 +5,7 @@ from collections.abc import Callable
 from banditlab.agents.choices import BY_COIN
 from banditlab.bandits.world import World, average_contexts, enter_context, set_means
 from banditlab.core import luck
-from banditlab.core.kernel import address, kernel
+from banditlab.core.kernel import Pointer, address, boxed, kernel
 from banditlab.engine import feedback, recording
 from banditlab.engine.moves.lottery import pick_any
 from banditlab.engine.moves.mind import ARM_DRAW, COIN, COIN_DRAW, HOW, Mind, pulled
@@ -25,7 +25,7 @@ from banditlab.engine.state import (
     world_of,
 )
 
-Move = Callable[[Mind, int], None]
+Move = Callable[[Pointer[Mind], int], None]  # one word to pass, where a mind takes two dozen
 Act = Callable[[World, int], None]
 
 
@@ -53,6 +53,7 @@ def advance(
     t = done
     for block in range(first_block, end_block):
         mind = mind_of(state, setup, desk, block)
+        box = boxed(mind)
         world = world_of(state, setup, desk, block)
         loyal = loyal_world_of(state, setup, desk, block)
         books = books_of(state, block)
@@ -61,7 +62,7 @@ def advance(
         for turn in range(turns):
             t += 1
             _set_scene(drift, present, mind, world, books, setup, script, block, turn, t)
-            _decide(choose, weigh, mind, setup, script, t)
+            _decide(choose, weigh, box, mind, setup, script, t)
             if script.stop_at_choice and turn == turns - 1:
                 break
             if not _pull(pay, mind, world, script, turn, t):
@@ -76,7 +77,7 @@ def advance(
                 entries = record.log[block, t - done - 1]
                 recording.log_pull(mind, world, books, setup.followed, script.weighs, entries)
 
-            _teach(learn, mind, books, setup, t)
+            _teach(learn, box, mind, books, setup, t)
 
             if record.log.size:
                 recording.log_update(mind, books, setup.followed, record.log[block, t - done - 1])
@@ -117,7 +118,9 @@ def _set_scene(
 
 
 @kernel
-def _decide(choose: Move, weigh: Move, mind: Mind, setup: Setup, script: Script, t: int) -> None:
+def _decide(
+    choose: Move, weigh: Move, box: Pointer[Mind], mind: Mind, setup: Setup, script: Script, t: int
+) -> None:
     """The agent chooses an arm, unless it is only being taught."""
     if script.task == LEARN_ALL:
         return
@@ -126,9 +129,9 @@ def _decide(choose: Move, weigh: Move, mind: Mind, setup: Setup, script: Script,
     if t <= setup.opening:
         pick_any(mind, t)
     else:
-        choose(mind, t)
+        choose(box, t)
         if script.weighs:
-            weigh(mind, t)
+            weigh(box, t)
     if script.stop_at_choice:
         tossed = COIN_DRAW if mind.notes[HOW * mind.runs] == BY_COIN else ARM_DRAW
         mind.notes[COIN * mind.runs] = luck.uniform(luck.draw(mind.key[0], t, tossed))
@@ -167,10 +170,10 @@ def _keep_score(pay: Act, world: World, loyal: World, books: Books, t: int) -> N
 
 
 @kernel
-def _teach(learn: Move, mind: Mind, books: Books, setup: Setup, t: int) -> None:
+def _teach(learn: Move, box: Pointer[Mind], mind: Mind, books: Books, setup: Setup, t: int) -> None:
     """The agent learns the rewards that are due."""
     if not books.pending.size:
-        learn(mind, t)
+        learn(box, t)
         return
     feedback.hold(mind, feedback.slot(mind, books.pending, t))
     if setup.pulled_at:
@@ -179,4 +182,4 @@ def _teach(learn: Move, mind: Mind, books: Books, setup: Setup, t: int) -> None:
     due = t - setup.delay if t % setup.batch == 0 else 0
     for step in range(max(0, due - setup.batch) + 1, due + 1):
         feedback.release(mind, books.shelf, feedback.slot(mind, books.pending, step))
-        learn(mind, step)
+        learn(box, step)

@@ -23,12 +23,13 @@ from numba.extending import (
     register_model,
 )
 
-from banditlab.core.kernel import address, after, call_back, interleaved
-from banditlab.core.views import Named, View, apply, arm_size, view, wants
+from banditlab.core.kernel import address, after, boxed, call_back, interleaved
+from banditlab.core.views import Named, View, apply, view, wants
 
 # No reference counting and no checks for division by zero: either would stop vectorisation.
 OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 INLINED = OPTIONS | {"forceinline": True}
+SCALARS = {float: types.float64, int: types.int64, bool: types.boolean}
 PARTS = {"memory": types.CPointer(types.float64), "stride": types.int64, "step": types.int64}
 
 
@@ -58,17 +59,27 @@ def _field(builder: Any, view_type: Any, value: Any, name: str) -> Any:
     return builder.gep(builder.extract_value(value, 0), [offset])
 
 
+def _apart(access: Any, view_type: Any, name: str) -> Any:
+    """Tell the compiler that numbers at different places never overlap."""
+    module, start = access.module, ir.IntType(64)(0)
+    place = f"place {view_type.kind.fields[name].place}"
+    kind = module.add_metadata([place, module.add_metadata(["kept numbers"]), start])
+    access.set_metadata("tbaa", module.add_metadata([kind, kind, start]))
+    return access
+
+
 @lower_getattr_generic(ViewType)  # type: ignore[untyped-decorator]
 def _get(_: Any, builder: Any, view_type: Any, value: Any, name: str) -> Any:
     if name in PARTS:
         return builder.extract_value(value, list(PARTS).index(name))
-    return builder.load(_field(builder, view_type, value, name))
+    return _apart(builder.load(_field(builder, view_type, value, name)), view_type, name)
 
 
 @lower_setattr_generic(ViewType)  # type: ignore[untyped-decorator]
 def _set(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> None:
     number = context.cast(builder, arguments[1], signature.args[1], types.float64)
-    builder.store(number, _field(builder, signature.args[0], arguments[0], name))
+    view_type = signature.args[0]
+    _apart(builder.store(number, _field(builder, view_type, arguments[0], name)), view_type, name)
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -138,6 +149,13 @@ def _after(_: Any, pointer: Any, count: Any) -> Any:
     return pointer, emit
 
 
+@_known_as(boxed)
+def _boxed(_: Any, value: Any) -> Any:
+    return types.CPointer(value), lambda _, builder, given: cgutils.alloca_once_value(
+        builder, *given
+    )
+
+
 @_known_as(view)
 def _view(_: Any, memory: Any, *counts: Any) -> Any:
     def emit(context: Any, builder: Any, arguments: Any) -> Any:
@@ -148,12 +166,6 @@ def _view(_: Any, memory: Any, *counts: Any) -> Any:
         return cgutils.pack_struct(builder, [builder.gep(arguments[0], [first]), *spacing])
 
     return ViewType(View), emit
-
-
-@_known_as(arm_size)
-def _arm_size(_: Any, function: Any) -> Any:
-    size = arm_size(function.typing_key)
-    return types.int64, lambda context, *_: context.get_constant(types.int64, size)
 
 
 @_known_as(interleaved)
@@ -178,24 +190,24 @@ def _interleaved(typing: Any, count: Any, body: Any, *rest: Any) -> Any:
 def _apply(typing: Any, function: Any, offered: Any, numbers: Any) -> Any:
     wanted = wants(function.typing_key)
     given = dict(zip(offered.fields, offered.types, strict=True))
-    kinds = [
-        ViewType(kind)
-        if issubclass(kind, View)
-        else given.get(name, types.int64 if kind is int else types.float64)
-        for name, kind in wanted.items()
-    ]
+    kinds = [SCALARS.get(kind) or ViewType(kind) for kind in wanted.values()]
     signature = typing.resolve_function_type(function, tuple(kinds), {})
 
     def emit(context: Any, builder: Any, arguments: Any) -> Any:
         values = []
-        for place, name in enumerate(wanted):
-            if name in given:
-                values.append(builder.extract_value(arguments[1], offered.fields.index(name)))
-                continue
-            number = builder.load(cgutils.gep(builder, arguments[2], place))
-            # Nothing writes to them, so whatever rests on them alone can leave the loop.
-            number.set_metadata("invariant.load", builder.module.add_metadata([]))
-            values.append(context.cast(builder, number, types.float64, kinds[place]))
+        for place, (name, kind) in enumerate(zip(wanted, kinds, strict=True)):
+            if name not in given:
+                value = builder.load(cgutils.gep(builder, arguments[2], place))
+                # Nothing writes to them, so whatever rests on them alone can leave the loop.
+                value.set_metadata("invariant.load", builder.module.add_metadata([]))
+                value = context.cast(builder, value, types.float64, kind)
+            else:
+                value = builder.extract_value(arguments[1], offered.fields.index(name))
+                if isinstance(given[name], ViewType) and kind == types.float64:
+                    value = builder.load(builder.extract_value(value, 0))
+                elif not isinstance(kind, ViewType):
+                    value = context.cast(builder, value, given[name], kind)
+            values.append(value)
         return context.get_function(function, signature)(builder, values)
 
     return signature.return_type, emit

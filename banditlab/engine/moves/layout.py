@@ -70,4 +70,4 @@ class Layout:
         rule, arms = self.rule, self._problem.arms
         rows = int(rule.table[REGISTERS]) if rule.way is Way.FORMULA else POSTERIOR_ROWS
         more = shares.room_to_integrate(arms) if draw_of(rule) else self._features
-        return max(rows * arms * runs + more, len(self.of_arm) * runs)
+        return rows * arms * runs + more

@@ -46,7 +46,7 @@ HOW, COIN, EPSILON, FAULT_STEP, FAULT_ARM, BLOCK, ANSWERED = range(7)
 NOTES = 7
 # `Mind.settings` has these, and then the arguments of each of `Rule.functions`.
 FIRST_WINS_TIES, FLOOR, HISTORY, THIN_PRIOR, CALLBACK, ARGUMENTS = range(6)
-SCORE, CHOOSE, SHARE, FORGET, LEARN, ADJUST = range(6)
+SCORE, CHOOSE, SHARE, NOTE, FORGET, LEARN, ADJUST = range(7)
 MOST_ARGUMENTS = 12
 # An agent's draws at one step. Draws 0, 1, ... belong to the arms.
 TIE_DRAW, COIN_DRAW, ARM_DRAW = -1, -2, -3

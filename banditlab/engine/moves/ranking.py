@@ -89,14 +89,29 @@ def _flip(bits: np.int64) -> np.int64:
 
 @kernel
 def _highest_across_runs(mind: Mind) -> None:
-    for run in range(mind.runs):
-        mind.best[run], mind.arm[run] = mind.score[run], 0
-    for arm in range(1, mind.arms):
-        for run in range(mind.runs):
-            score, best, leader = mind.score[arm * mind.runs + run], mind.best[run], mind.arm[run]
-            leader = TIED if score == best else leader
-            mind.arm[run] = arm if score > best else leader
-            mind.best[run] = score if score > best else best
+    """Three arms a pass, so that the leader so far is seldom written back to memory."""
+    runs = mind.runs
+    for run in range(runs):
+        mind.best[run] = mind.score[run]
+        mind.arm[run] = 0
+    in_threes = mind.arms - (mind.arms - 1) % 3
+    for arm in range(1, in_threes, 3):
+        for run in range(runs):
+            best, leader = _challenge(mind, arm, run, mind.best[run], mind.arm[run])
+            best, leader = _challenge(mind, arm + 1, run, best, leader)
+            mind.best[run], mind.arm[run] = _challenge(mind, arm + 2, run, best, leader)
+    for arm in range(in_threes, mind.arms):
+        for run in range(runs):
+            mind.best[run], mind.arm[run] = _challenge(
+                mind, arm, run, mind.best[run], mind.arm[run]
+            )
+
+
+@kernel
+def _challenge(mind: Mind, arm: int, run: int, best: float, leader: int) -> tuple[float, int]:
+    score = mind.score[arm * mind.runs + run]
+    leader = TIED if score == best else leader
+    return (score if score > best else best), (arm if score > best else leader)
 
 
 @rare_kernel

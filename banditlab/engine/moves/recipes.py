@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, get_type_hints
 
 from banditlab.agents.choices import BetaDraw, NormalDraw
+from banditlab.agents.memory import Arm, Measured
 from banditlab.agents.ridge import Predicted
 from banditlab.agents.rule import Rule, Way
 from banditlab.core.views import wants
@@ -22,8 +23,7 @@ from banditlab.engine.moves import (
 Stage = tuple[Callable[..., Any], ...]
 Recipe = tuple[Stage, ...]
 
-LENGTHY = 20  # the effort from which a score counts as one
-SCATTERED = {"arms", "history", "theta", "inverse"}  # learning from these cannot be vectorised
+LENGTHY = 20  # the effort from which a score is worth interleaving
 INTEGRALS: dict[type, Callable[..., None]] = {
     BetaDraw: shares.of_betas,
     NormalDraw: shares.of_normals,
@@ -82,7 +82,7 @@ def _softmax(rule: Rule) -> Recipes:
     if not keeps_softmax(rule):
         return Recipes((*_scores(rule), (lottery.softmax,), *pick), (), _learning(rule))
     recall: Stage = (lottery.recall_chances,)
-    learn = (*_learning(rule, (recall,)), *_scores(rule), (lottery.keep_softmax,))
+    learn = (*_learning(rule), *_scores(rule), (lottery.keep_softmax,))
     return Recipes((recall, *pick), _scores(rule), learn)
 
 
@@ -107,12 +107,12 @@ def _own_code(rule: Rule) -> Recipes:
     return Recipes(((asking.ask,),), ((weighing.weigh_nothing,),), learn)
 
 
-def _learning(rule: Rule, before_adjusting: Recipe = ()) -> Recipe:
-    together = "arm" in wants(rule.learn) and SCATTERED.isdisjoint(wants(rule.learn))
+def _learning(rule: Rule) -> Recipe:
+    measured = issubclass(rule.keeps(Arm), Measured)
     return (
+        *_given(learning.take_stock, rule.note),
         *_given(learning.forget_every_arm, rule.forget),
-        (learning.teach_side_by_side if together else learning.teach_in_place, rule.learn),
-        *before_adjusting,
+        (learning.teach_and_measure if measured else learning.teach, rule.learn),
         *_given(learning.adjust_every_arm, rule.adjust),
     )
 
