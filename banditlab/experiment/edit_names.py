@@ -1,5 +1,6 @@
 """What an edit did, in a few words that can follow "Undo"."""
 
+from banditlab.agents.python.agent import PythonAgent
 from banditlab.bandits.fixed import Arms
 from banditlab.bandits.matrix import Matrix
 from banditlab.core.spec import Spec
@@ -79,6 +80,8 @@ def _of_agents(before: Experiment, after: Experiment) -> str:
             return f"{verb} {mine[colour].name or mine[colour].title}"
     for colour, agent in new.items():
         was, name = old[colour], old[colour].name or old[colour].title
+        if isinstance(was, PythonAgent) and was.source != getattr(agent, "source", None):
+            return f"changing the code of {was.name or was.class_name}"
         if type(was) is type(agent) and (label := _label(was, agent)):
             return f"changing {label} of {name}"
         if was.name != agent.name:

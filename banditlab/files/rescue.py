@@ -6,7 +6,7 @@ So a keystroke does not write a log of millions of rows again.
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
@@ -20,11 +20,20 @@ from banditlab.files.atomic import replacing
 from banditlab.files.documents import open_document
 
 
+class TypedCode(NamedTuple):
+    """A Python agent's code, typed but not applied."""
+
+    text: str
+    origin: str  # the source that the typing began from
+    agent: tuple[int, int] | None  # its tag, or None if it has been removed
+
+
 class Note(Spec):
     name: str = "Untitled"
     path: str | None = None  # of the file that was being edited
     stamp: str | None = None  # of that file, when it was last read or written
     draft: str = ""
+    code: TypedCode | None = None
     edits: dict[str, Any] = {}  # noqa: RUF012
 
 

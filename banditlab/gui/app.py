@@ -64,7 +64,7 @@ class FileOpener(QObject):
 
 def launch(file: str | None, forgiving: bool = False) -> int:
     """Run the window until it closes. A bad file raises, or if `forgiving` is reported in it."""
-    needs_dialog = Path(file or "").suffix.lower() in TABLE_SUFFIXES
+    needs_dialog = Path(file or "").suffix.lower() in (*TABLE_SUFFIXES, ".py")
     forgiving = forgiving or needs_dialog
     found = (stamp(file), open_document(file)) if file and not forgiving else None
     app = create_application()

@@ -14,6 +14,7 @@ from banditlab.experiment.edit_names import edit_name, replaces_game
 from banditlab.experiment.edits import with_game_following, with_pulls_kept
 from banditlab.experiment.game import Game
 from banditlab.experiment.views import ViewName
+from banditlab.files.rescue import TypedCode
 
 MOST_UNDOS = 200
 GESTURE_SECONDS = 1.5
@@ -42,6 +43,7 @@ class Document(QObject):
         self.path: Path | None = None
         self.view: ViewName = "lab"  # where edits are being made
         self.draft = ""  # a table that is being typed, and is not part of the experiment yet
+        self.typed_code: TypedCode | None = None  # nor is this
         self.past: deque[Step] = deque(maxlen=MOST_UNDOS)
         self.future: list[Step] = []
         self._gesture: object = None
@@ -80,6 +82,11 @@ class Document(QObject):
     def set_draft(self, text: str) -> None:
         self.draft = text
         self.drafted.emit()
+
+    def set_typed_code(self, typed: TypedCode | None) -> None:
+        if typed != self.typed_code:
+            self.typed_code = typed
+            self.drafted.emit()
 
     def undo(self) -> None:
         if self.past:

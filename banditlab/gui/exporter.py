@@ -38,13 +38,16 @@ class FigureDialog(QDialog):
         subjects: dict[str, str],
         file_format: str,
         pages: dict[bool, Page],
-        enclosures: dict[str, Enclosure],
+        enclose: Callable[[str, bool], Enclosure],
         carry: bool,
     ) -> None:
-        """`pages` holds the sizes for one plot (True) and for several, and is edited in place."""
+        """`pages` holds the sizes for one plot (True) and for several, and is edited in place.
+
+        `enclose` gives what a subject would carry, with or without Python code.
+        """
         super().__init__(parent)
         self.setWindowTitle("Export figure")
-        self._pages, self._enclosures = pages, enclosures
+        self._pages, self._enclose = pages, enclose
         self.subject = basics.chooser("What to export", subjects, lambda _: self._refresh())
         self.format = basics.chooser("Format", FIGURE_FORMATS, lambda _: self._refresh())
         basics.select(self.format, file_format)
@@ -56,6 +59,8 @@ class FigureDialog(QDialog):
         self.carry = QCheckBox("Carry the &settings, so that opening it redraws it")
         self.carry.setChecked(carry)
         self.carry.toggled.connect(self._refresh)
+        self.carry_code = QCheckBox("Carry the settings and the Python &code, to redraw it")
+        self.carry_code.toggled.connect(self._refresh)
         self.contents = basics.label(style="muted", wrap=True)
         self.contents.setTextFormat(Qt.TextFormat.RichText)
         parts = (
@@ -63,6 +68,7 @@ class FigureDialog(QDialog):
             self.format,
             self.form,
             self.carry,
+            self.carry_code,
             self.contents,
             buttons,
         )
@@ -77,11 +83,16 @@ class FigureDialog(QDialog):
 
     @property
     def _enclosed(self) -> Enclosure:
-        return self._enclosures[self.subject.currentData()]
+        return self._enclose(self.subject.currentData(), self.carry_code.isChecked())
+
+    @property
+    def _needs_code(self) -> bool:
+        subject = self.subject.currentData()
+        return self._enclose(subject, True).text != self._enclose(subject, False).text
 
     @property
     def carried(self) -> str | None:
-        return self._enclosed.text if self.carry.isChecked() else None
+        return self._enclosed.text if self.carry.isChecked() or self._needs_code else None
 
     def _resize(self, values: dict[str, Any], _: object) -> None:
         self._pages[bool(self.subject.currentData())] = self.page.but(**values)
@@ -90,7 +101,8 @@ class FigureDialog(QDialog):
     def _refresh(self) -> None:
         self.form.display(dict(self.page), () if self.format.currentData() == "png" else ("dpi",))
         able = self.format.currentData() != "pdf"
-        self.carry.setVisible(able and bool(self._enclosed.text))
+        self.carry.setVisible(able and bool(self._enclosed.text) and not self._needs_code)
+        self.carry_code.setVisible(able and self._needs_code)
         _, contents, reason = self._enclosed
         if able and self.carried:
             items = "".join(f"<li>{html.escape(line)}</li>" for line in contents)
@@ -136,10 +148,14 @@ class Exporter:
         subjects |= {str(place): panel.view.chart.title for place, panel in enumerate(panels)}
         results, singled_out = self._views.as_seen(), self._views.current.singled_out
         groups = {key: [panels[int(key)]] if key else panels for key in subjects}
-        enclose = cache(partial(enclosure, results.experiment, results.earlier))
-        enclosed = {key: enclose(frozenset(singled_out(group))) for key, group in groups.items()}
+
+        @cache
+        def enclose(subject: str, code: bool) -> Enclosure:
+            shown = singled_out(groups[subject])
+            return enclosure(results.experiment, results.earlier, shown, code)
+
         dialog = FigureDialog(
-            self._window, subjects, self._format, self._pages, enclosed, self._carry
+            self._window, subjects, self._format, self._pages, enclose, self._carry
         )
         accepted = dialog.exec()
         dialog.deleteLater()

@@ -32,6 +32,10 @@ Result = TypeVar("Result")
 Answer = QMessageBox.StandardButton
 
 
+def is_code(path: Path) -> bool:
+    return path.suffix.lower() == ".py"
+
+
 def _left_out(aside: list[str]) -> str:
     return f"Left out of any save: {', '.join(aside)}."
 
@@ -39,6 +43,8 @@ def _left_out(aside: list[str]) -> str:
 class Files(QObject):
     changed = Signal()
     said = Signal(str)  # news of no consequence
+    saving = Signal()  # the last chance to put typing into the document
+    code_opened = Signal(object)  # the path of a .py file
 
     def __init__(
         self,
@@ -50,6 +56,7 @@ class Files(QObject):
     ) -> None:
         super().__init__(window)
         self.stamp: str | None = None  # of the file, when it was last read or written
+        self.may_drop_code: Callable[[], bool] = lambda: True  # asked about code that no save holds
         self._window, self._document, self._playback = window, document, playback
         self._views, self._settings = views, settings
         self._unsaved = Unsaved(document, playback, views, self)
@@ -82,10 +89,10 @@ class Files(QObject):
 
     def open(self) -> None:
         kinds = (
-            "Experiments, figures and tables (*.json *.png"
+            "Experiments, figures, agents and tables (*.json *.png *.py"
             f" *.svg *{' *'.join(TABLE_SUFFIXES)});;All files (*)"
         )
-        name, _ = QFileDialog.getOpenFileName(self._window, "Open", str(self._folder()), kinds)
+        name, _ = QFileDialog.getOpenFileName(self._window, "Open", str(self.folder()), kinds)
         if name:
             self.open_path(Path(name))
 
@@ -94,6 +101,9 @@ class Files(QObject):
         if path.suffix.lower() in TABLE_SUFFIXES:
             self._views.go("data")
             self._views.data.bring_in(path)
+            return
+        if is_code(path):
+            self.code_opened.emit(path)
             return
         found = self.read(f"Opening {path.name}…", lambda p: (stamp(path), open_document(path, p)))
         saved_before = self.stamp
@@ -145,11 +155,13 @@ class Files(QObject):
         path = self.ask_where("Save As", "json", "Experiments")
         return path is not None and self.save_to(path)
 
-    def ask_where(self, title: str, suffix: str, words: str, detail: str = "") -> Path | None:
+    def ask_where(
+        self, title: str, suffix: str, words: str, detail: str = "", stem: str = ""
+    ) -> Path | None:
         """A path to write to, which ends in the suffix."""
-        stem = f"{(self.path.stem if self.path else self.name)[:60]} {detail}"
+        stem = stem or f"{(self.path.stem if self.path else self.name)[:60]} {detail}"
         stem = re.sub(r'[\\/:*?"<>|\x00-\x1f]', " ", stem).strip(" .") or "Untitled"
-        offered = str(self._folder() / f"{stem}.{suffix}")
+        offered = str(self.folder() / f"{stem}.{suffix}")
         name, _ = QFileDialog.getSaveFileName(self._window, title, offered, f"{words} (*.{suffix})")
         if not name or name.lower().endswith(f".{suffix}"):
             return Path(name) if name else None
@@ -163,6 +175,7 @@ class Files(QObject):
         return path
 
     def save_to(self, path: Path) -> bool:
+        self.saving.emit()
         as_seen, experiment, written = self._views.as_seen(), self._document.experiment, []
         if path.absolute() == self.path and (loss := self._loss_in(path, as_seen)):
             answer = self._ask_before_replacing(f"{path.name} {loss}.")
@@ -214,6 +227,8 @@ class Files(QObject):
         typing = [dialog for dialog in self._window.findChildren(DraftDialog) if dialog.isVisible()]
         if not all(dialog.close() for dialog in typing):
             return False
+        if self._unsaved.stray_code and not self.may_drop_code():
+            return False
         work = self._work()
         return not any(work) or self._offer_to_save(f"Save “{self.name}” first?", work)
 
@@ -242,7 +257,7 @@ class Files(QObject):
         answer = box.exec()
         return self.save() if answer == Answer.Save else answer == Answer.Discard
 
-    def _folder(self) -> Path:
+    def folder(self) -> Path:
         return next((path.parent for path in self.recent() if path.parent.is_dir()), Path.home())
 
     def _set_path(self, path: Path | None, seen: str | None) -> None:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, Slot
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QWidget
 
+from banditlab.gui.code.writer import CodeWriter
 from banditlab.gui.widgets.entry import Entry, Typing
 
 UNTYPED = "untyped"  # a property of the boxes in Qt's own dialogs: what they held at first
@@ -62,6 +63,11 @@ class Keys(QObject):
                 return control.undo_typing
             if control.holds_typing() and self._is(event, self._redo):
                 return control.redo
+        elif isinstance(control, CodeWriter) and not control.isReadOnly():
+            if escape:
+                return control.leave
+            if self._is(event, self._undo, self._redo):
+                return control.undo if self._is(event, self._undo) else control.redo
         elif escape and (box := _dialog_box(control)) and box.isModified():
             return partial(box.setText, box.property(UNTYPED))
         return None

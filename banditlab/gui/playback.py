@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
@@ -32,6 +33,7 @@ def steps_a_second(speed: int, steps: int) -> float:
 class Playback(QObject):
     updated = Signal()
     failed = Signal(str)
+    starting = Signal()  # at the user's word, and before anything runs
     displaced = Signal(object)  # costly results that an edit has set aside
 
     def __init__(self, document: Document, parent: QObject) -> None:
@@ -60,6 +62,10 @@ class Playback(QObject):
         return self.busy and not self._runner.ready
 
     @property
+    def all_stopped(self) -> bool:
+        return len(self.results.stopped) == len(self.results.outcomes)
+
+    @property
     def live_step(self) -> int | None:
         """The step that a run in mid-course will take next."""
         clock = max(self._reach, self.results.clock)
@@ -79,13 +85,15 @@ class Playback(QObject):
             self.running, self._reach = False, self.results.clock
             self._send(level=False)
             return
+        self.starting.emit()
         self.drop_earlier()
-        if self.results.finished and not self.reset():
+        if (self.results.finished or self.all_stopped) and not self.reset():
             return
         self.running = True
         self._send()
 
     def step(self) -> None:
+        self.starting.emit()
         self.drop_earlier()
         if not self.results.finished:
             self.running, self._reach = False, max(self._reach, self.results.clock) + 1
@@ -93,9 +101,16 @@ class Playback(QObject):
 
     def finish(self) -> None:
         """Run to the end at full speed."""
+        self.starting.emit()
         self.drop_earlier()
         self.running, self._reach = False, TO_THE_END
         self._send()
+
+    def retry(self, *failed: int | None) -> None:
+        """Bring the agents that have been allowed since, and these, up to the others."""
+        if stopped := self.results.stopped:
+            still = {index: stop for index, stop in stopped.items() if index not in failed}
+            self._take_up(replace(self.results, stopped=still).under(self.results.experiment))
 
     def reset(self) -> bool:
         """False if the user would rather keep the results."""
@@ -131,14 +146,18 @@ class Playback(QObject):
         if experiment is self.results.experiment:  # results were adopted just ahead of it
             self.updated.emit()
             return
+        before, after = self.results, self.results.under(experiment, *self._set_aside)
+        if not before.earlier and costly_runs(before, after):
+            self._put_aside(before)
+        self._take_up(after)
+
+    def _take_up(self, results: Results) -> None:
         if self._reach != TO_THE_END:  # come back to the same step under the new settings
             self._reach = max(self._reach, self.results.clock)
             if self._reach >= self.results.experiment.steps:
                 self._reach = TO_THE_END if self.running else self._reach
-        before, self.results = self.results, self.results.under(experiment, *self._set_aside)
-        if not before.earlier and costly_runs(before, self.results):
-            self._put_aside(before)
-        if experiment.objections() or self.results.earlier or not (self._reach or self.running):
+        self.results = results
+        if results.experiment.objections() or results.earlier or not (self._reach or self.running):
             self.running = False
             self._halt()
         else:
@@ -157,7 +176,9 @@ class Playback(QObject):
         self.updated.emit()
 
     def _send(self, level: bool = True) -> None:
-        if not level and any(not o or o.clock != self.results.clock for o in self.results.outcomes):
+        results = self.results
+        going = (o for index, o in enumerate(results.outcomes) if index not in results.stopped)
+        if not level and any(not o or o.clock != results.clock for o in going):
             self._halt()  # cancels a what-if that is catching up
             return
         pace = steps_a_second(self.speed, self.results.experiment.steps) if self.running else 0
@@ -179,8 +200,11 @@ class Playback(QObject):
             return False
         self._seen, self.results = report, report.results
         if report.done:
+            if self.results.finished or (self.all_stopped and self.running):
+                self._reach = TO_THE_END
+            elif not self.all_stopped:  # or a mended agent should still get as far as was asked
+                self._reach = self.results.clock
             self._order, self.running = None, False
-            self._reach = TO_THE_END if self.results.finished else self.results.clock
         self.updated.emit()
         if isinstance(report.error, InputError):
             self.failed.emit(str(report.error))

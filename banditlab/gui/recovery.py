@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QFileInfo, QLockFile, QObject, QTimer
+from PySide6.QtCore import QFileInfo, QLockFile, QObject, QTimer, Signal
 
 from banditlab.bandits.matrix import Matrix
 from banditlab.core import folders
@@ -46,6 +46,8 @@ def _findings(results: Results) -> object:
 
 
 class Recovery(QObject):
+    code_found = Signal(object)  # that was being typed
+
     def __init__(self, document: Document, files: Files, views: Views, parent: QObject) -> None:
         super().__init__(parent)
         self._document, self._files, self._views = document, files, views
@@ -95,7 +97,11 @@ class Recovery(QObject):
             self._lock.tryLock(0)
         path = str(files.path) if files.path else None
         note = rescue.Note(
-            name=files.name, path=path, stamp=files.stamp, draft=self._document.draft
+            name=files.name,
+            path=path,
+            stamp=files.stamp,
+            draft=self._document.draft,
+            code=self._document.typed_code,
         )
         self._unwanted = threading.Event()
         self._writing = self._thread.submit(self._write, self._copy, results, note, self._unwanted)
@@ -161,6 +167,8 @@ class Recovery(QObject):
             self.forget()
             self._copy, self._lock = copy, lock  # so the work is never without a copy
             self._files.restore(results, Path(note.path) if note.path else None, note.stamp)
+            if note.code:
+                self.code_found.emit(note.code)
             if note.draft:
                 self._views.go("data")
                 self._views.data.resume_typing(note.draft)

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QThread
 
+from banditlab.engine.python.giving_up import giving_up_when
 from banditlab.engine.results import Results
 
 if TYPE_CHECKING:
@@ -99,11 +100,16 @@ class Runner(QThread):
 
     def _obey(self, order: Order) -> None:
         results, error = order.start, None
+
+        def unwanted() -> bool:
+            return self._stopping or self._order is not order
+
         try:
-            for results in self._simulate(order):
-                self.report, self.ready = Report(order, results, False), True
-                if self._stopping or self._order is not order:
-                    return
+            with giving_up_when(unwanted):
+                for results in self._simulate(order):
+                    self.report, self.ready = Report(order, results, False), True
+                    if unwanted():
+                        return
         except Exception as failure:  # raised again on the window's thread
             self._jobs.clear()
             error = failure

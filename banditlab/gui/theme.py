@@ -1,5 +1,6 @@
 """Colours and icons, light and dark."""
 
+import sys
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from banditlab.plots.chart import Ink, colour_of
 
 RESOURCES = files("banditlab_resources")
 CHOICES = {"system": "Follow the &System", "light": "&Light", "dark": "&Dark"}
+MONOSPACE = {"win32": "Consolas", "darwin": "Menlo"}.get(sys.platform, "monospace")
 
 
 class Colours(NamedTuple):
@@ -55,6 +57,10 @@ QLineEdit, #formula {{ background: {field}; border: 1px solid {border};
 QLineEdit#name {{ background: transparent; border-color: transparent; font-weight: 600; }}
 QLineEdit#name:hover {{ border-color: {border}; }}
 QLineEdit:focus, QLineEdit#name:focus, #formula:focus {{ border-color: {accent}; }}
+QPlainTextEdit#code, QPlainTextEdit#printed {{ font-family: {monospace}; }}
+QPlainTextEdit#code {{ background: {field}; border: 1px solid {border}; border-radius: 4px; }}
+QPlainTextEdit#code:focus {{ border-color: {accent}; }}
+QPlainTextEdit#printed {{ background: {card}; border: none; }}
 QToolButton {{ border: 1px solid transparent; border-radius: 4px; padding: 3px; }}
 QToolButton:hover {{ background: {border}; }}
 QToolButton:focus {{ border-color: {accent}; }}
@@ -62,6 +68,7 @@ QToolButton::menu-indicator {{ image: none; }}
 QToolButton#primary {{ background: {accent}; color: white; font-weight: 600; padding: 4px 10px; }}
 QToolButton#primary:focus {{ border-color: {text}; }}
 QToolButton#primary:disabled {{ background: {border}; color: {muted}; }}
+QToolButton#link {{ padding: 0px; text-decoration: underline; }}
 QToolButton#heading {{ font-weight: 600; }}
 QToolButton#muted {{ color: {muted}; padding: 0px; }}
 QHeaderView::section {{ background: {card}; color: {muted}; border: none;
@@ -128,9 +135,8 @@ def apply(choice: str, scale: float = 1) -> None:
     font = QFont(_usual_font())
     font.setPointSizeF(font.pointSizeF() * scale)
     app.setFont(font)
-    app.setStyleSheet(
-        STYLE.format(**c._asdict(), tint=f"#50{c.accent[1:]}", large=round(1.9 * font.pointSizeF()))
-    )
+    tint, large = f"#50{c.accent[1:]}", round(1.9 * font.pointSizeF())
+    app.setStyleSheet(STYLE.format(**c._asdict(), tint=tint, large=large, monospace=MONOSPACE))
 
 
 @cache

@@ -11,6 +11,7 @@ from banditlab.engine.cost import costly_points, costly_runs, erases_a_wait
 from banditlab.engine.results import Results
 from banditlab.experiment.document import SIMULATED, Experiment
 from banditlab.experiment.game import USUAL_ROUNDS
+from banditlab.gui.code.sources import mistake_in
 from banditlab.gui.document import Document
 from banditlab.gui.playback import Playback
 from banditlab.gui.views import Views
@@ -67,12 +68,19 @@ class Unsaved(QObject):
 
     def __bool__(self) -> bool:
         """Quick enough for every frame."""
-        edited = self._edits(self._document.experiment) or self._document.draft
+        document = self._document
+        edited = self._edits(document.experiment) or document.draft or document.typed_code
         return bool(edited or self.runs or self._study or self._other_games or self._other_runs)
 
     @property
     def runs(self) -> bool:
         return self._costly(self._playback.results)
+
+    @property
+    def stray_code(self) -> bool:
+        """Whether code is typed that a save cannot apply."""
+        typed = self._document.typed_code
+        return bool(typed and (typed.agent is None or mistake_in(typed.text)))
 
     def work(self) -> Work:
         """Slower, since it may have to lay out a study to see which of its points still hold."""
@@ -83,8 +91,13 @@ class Unsaved(QObject):
             held = now.grid.keys if now else set()
             points_aside = costly_points(study, self._kept.study, leaving=held)
             points_held = not points_aside or not held.isdisjoint(study.found)
-        savable = {"the Lab's results": self.runs, "the study's results": points_held}
+        savable = {
+            "the code that you typed": self._document.typed_code and not self.stray_code,
+            "the Lab's results": self.runs,
+            "the study's results": points_held,
+        }
         aside = {
+            "code that is typed but not applied": self.stray_code,
             "the Lab's results for earlier settings": self._other_runs,
             "the study's results for earlier settings": points_aside,
             "another game that you played": self._other_games,

@@ -1,6 +1,6 @@
 """What the window needs from each of its views."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from PySide6.QtCore import QPoint, Signal
@@ -8,6 +8,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from banditlab.engine.results import Results
+from banditlab.experiment.errors import AgentStopped, NotAllowed
 from banditlab.exports.tables import Sheet
 from banditlab.gui.document import Document
 from banditlab.gui.plotting.panel import ChartPanel
@@ -30,6 +31,14 @@ class View(QWidget):
 
     def refresh(self) -> None:
         """Catch up with the document. A hidden view does so when it is next shown."""
+
+    def retry(self) -> None:
+        """Code that it had to leave out has been allowed."""
+        self._refresh_if_seen()
+
+    def stopped(self) -> Mapping[int, AgentStopped]:
+        """The agents that failed in its work, by index."""
+        return {}
 
     def adopt(self, results: Results) -> None:
         """Another document has been opened."""
@@ -57,6 +66,18 @@ class View(QWidget):
         return (
             ("Working… (Esc cancels)", self.work.share) if self.work.busy else (self.hint(), None)
         )
+
+    def absentees(self) -> str:
+        """For the status line: how many agents are missing from the results, and why."""
+        stops = self.stopped().values()
+        barred = sum(isinstance(stop, NotAllowed) for stop in stops)
+        counts = (
+            (len(stops) - barred, "agent was stopped", "agents were stopped"),
+            (barred, "agent is not allowed to run", "agents are not allowed to run"),
+        )
+        told = [f"{count} {one if count == 1 else many}" for count, one, many in counts if count]
+        cards = "its card" if len(stops) == 1 else "their cards"
+        return f"{' and '.join(told)}: see {cards}." if told else ""
 
     def hint(self) -> str:
         return ""

@@ -10,6 +10,7 @@ from banditlab.engine.results import Results
 from banditlab.engine.study.scores import StudyResults
 from banditlab.experiment.document import Experiment
 from banditlab.experiment.views import Spotlight, ViewName
+from banditlab.gui.code.permissions import waiting
 from banditlab.gui.document import Document, Step
 from banditlab.gui.lab.view import LabView
 from banditlab.gui.playback import Playback
@@ -35,6 +36,8 @@ class Views(QWidget):
     changed = Signal()
     built = Signal(object)
     said = Signal(str)  # news of no consequence
+    starting = Signal()  # a study
+    review_wanted = Signal()  # of the code that is not allowed
 
     def __init__(self, document: Document, playback: Playback) -> None:
         super().__init__()
@@ -54,6 +57,7 @@ class Views(QWidget):
         self.lab.run_chosen.connect(self._inspect)
         self._add("lab", self.lab)
         document.changing.connect(self.banner.hide)
+        document.changed.connect(self._note_missing_players)
         document.returned.connect(self._show_step)
         playback.updated.connect(self._drop_earlier_study)
         self.tabs.currentChanged.connect(self._switch)
@@ -109,6 +113,7 @@ class Views(QWidget):
         view = StudyView(self._document)
         view.point_opened.connect(self._open_point)
         view.starting.connect(self._playback.drop_earlier)
+        view.starting.connect(self.starting)
         return view
 
     def _add(self, name: ViewName, view: View) -> None:
@@ -117,8 +122,24 @@ class Views(QWidget):
             widget.hide()
             layout.addWidget(widget, 1)
         view.changed.connect(self.changed)
-        view.warned.connect(self.banner.say)
+        view.warned.connect(self._warn)
         self.built.emit(view)
+
+    def _warn(self, text: str) -> None:
+        """Code that is not allowed may be the cause, so the way to allow it is at hand."""
+        offer = {"Review the code…": self.review_wanted.emit}
+        self.banner.say(text, **(offer if waiting(self._document.experiment) else {}))
+
+    def _note_missing_players(self) -> None:
+        if self.name == "play" and (names := waiting(self._document.experiment)):
+            first, *others = names.values()
+            more = f" and {len(others)} more" * bool(others)
+            self._warn(f"“{first}”{more} cannot play against you until you allow the code.")
+
+    def retry(self) -> None:
+        self.banner.hide()
+        for view in self.by_name.values():
+            view.retry()
 
     def _switch(self) -> None:
         commit_typing()
@@ -129,6 +150,7 @@ class Views(QWidget):
             view.toolbar.setVisible(view is current)
             view.setVisible(view is current)
         current.setFocus()
+        self._note_missing_players()
         self.changed.emit()
 
     def adopt(self, results: Results) -> None:

@@ -10,9 +10,10 @@ import banditlab
 from banditlab.core import folders
 from banditlab.experiment.edits import starting_example
 from banditlab.gui import theme
+from banditlab.gui.code.desk import Desk
 from banditlab.gui.document import Document
 from banditlab.gui.exporter import Exporter
-from banditlab.gui.files import Files
+from banditlab.gui.files import Files, is_code
 from banditlab.gui.manual import Manual
 from banditlab.gui.menus import Menus
 from banditlab.gui.playback import Playback
@@ -43,6 +44,8 @@ class MainWindow(QMainWindow):
         self.files = Files(self, self.document, self.playback, views, self.settings)
         self.exporter = Exporter(self, self.files, views)
         self.recovery = Recovery(self.document, self.files, views, self)
+        self.desk = Desk(self, self.playback, views, self.files)
+        self.recovery.code_found.connect(self.desk.resume)
         self.offer = basics.Banner()
         layout = basics.column(self.offer, views, gap=6)
         layout.setContentsMargins(8, 4, 8, 0)
@@ -157,6 +160,11 @@ class MainWindow(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+
+        def take() -> None:
+            for path in paths if all(map(is_code, paths)) else paths[:1]:
+                self.files.open_path(path)
+
         # Later, so that a prompt does not hold up the program that the file was dragged from.
-        QTimer.singleShot(0, self, lambda: self.files.open_path(path))
+        QTimer.singleShot(0, self, take)

@@ -108,3 +108,8 @@ def open_app(qtbot):
 @pytest.fixture
 def app(open_app):
     return open_app()
+
+
+@pytest.fixture(autouse=True)
+def nothing_allowed(monkeypatch):
+    monkeypatch.setattr("banditlab.agents.python.consent._lasting", set())

@@ -15,7 +15,8 @@ def made_by_hand(experiment):
     game = experiment.game
     made = {"log": experiment.data, "notes": experiment.notes, "title": experiment.title}
     made |= {"game": game and game.pulls and (game.seed, game.pulls), "seed": experiment.seed}
-    return {(kind, thing) for kind, thing in made.items() if thing}
+    code = {("code", a.source) for a in experiment.agents if a.kind == "python"}
+    return {(kind, thing) for kind, thing in made.items() if thing} | code
 
 
 def points_of(study):
@@ -26,8 +27,9 @@ def points_of(study):
 class Ledger:
     """Work may leave the window only for a file, for the undo list, or after Discard."""
 
-    def __init__(self, window):
+    def __init__(self, window, code_file):
         self.window, self.seen = window, Counter()
+        self._code_file = code_file
         self._filed = set()
         document, start_over = window.document, window.document.start_over
 
@@ -47,7 +49,9 @@ class Ledger:
         study = self.window.views.by_name.get("study")
         current = study and study.results
         current = current and current.grid.experiment is self.window.document.experiment and current
-        return made_by_hand(self.window.document.experiment) | points_of(current)
+        document = self.window.document
+        typed = {("code", document.typed_code.text)} if document.typed_code else set()
+        return made_by_hand(document.experiment) | points_of(current) | typed
 
     def _read_file(self):
         if (path := self.window.files.path) and path.exists():
@@ -57,6 +61,11 @@ class Ledger:
     def typed(self, dialog):
         self.seen["typing"] += 1
         dialog.rejected.connect(self._rejected)
+
+    def retyped(self):
+        """Typing over code is no loss."""
+        self.seen["code"] += 1
+        self._held = self._now()
 
     def _rejected(self):
         assert self._discarded, "A typed table was thrown away without a prompt."
@@ -68,6 +77,8 @@ class Ledger:
     def check(self, trail, left=False):
         now, document = self._now(), self.window.document
         self.seen.update({kind for kind, _ in now - self._held} | ({"quit"} if left else set()))
+        if self._code_file.exists():
+            self._filed.add(("code", self._code_file.read_text("utf-8")))
         at_stake = set() if self._discarded else self._held - self._given - self._filed
         if left or self._restarted:
             assert not at_stake - self._of_a_lesson(), trail[-8:]

@@ -27,11 +27,13 @@ from PySide6.QtWidgets import (
 )
 
 import banditlab
+from banditlab.agents import READY_MADE
 from banditlab.engine.results import Results
 from banditlab.files.documents import Opened
 from banditlab.gui.plotting.view import ChartView
 from banditlab.gui.widgets.entry import Typing
 from banditlab.plots.lab import PLOTS
+from tests.gui.coding import always, retype
 from tests.gui.ledger import Ledger
 
 TEXTS = [
@@ -64,6 +66,7 @@ TABLES = [
     "subject,trial,choice,cost\n1,1,L,9\n1,2,R,1\n1,3,L,8\n2,1,L,1\n2,2,R,9\n2,3,R,7",
     "arm;reward\nA;1,5\nB;-2\nA;7\nB;-2",
 ]
+CHOICES = ["0", "t % 2", "0 +", "1 // (t - 3) * 0", "-1", "print(t) or 0"]
 KEYS = [
     Qt.Key.Key_Left,
     Qt.Key.Key_Down,
@@ -81,7 +84,7 @@ class Monkey:
     def __init__(self, window, folder, seed):
         self.window, self.folder, self.random = window, folder, random.Random(seed)
         self.trail = []
-        self.ledger = Ledger(window)
+        self.ledger = Ledger(window, folder / "file.py")
         self._typing = False
         window.files.ask_where = lambda _, suffix, *rest: folder / f"file.{suffix}"
         self._dismisser = QTimer(window, interval=10)  # for dialogs that block until answered
@@ -98,6 +101,7 @@ class Monkey:
                 self._play: 3,
                 self._study: 2,
                 self._type_data: 3,
+                self._type_code: 3,
                 self._quit: 2,
             }
             self.random.choices(list(habits), list(habits.values()))[0]()
@@ -129,7 +133,7 @@ class Monkey:
                     for chart in (fresh, panel.view.chart)
                 ]
                 assert drawn[0] == drawn[1], self.trail[-8:]
-        if results.finished and self.random.random() < 0.1:
+        if results.finished and not results.stopped and self.random.random() < 0.1:
             again = banditlab.run(results.experiment.but(study=None))
             assert again.summary() == replace(results, study=None).summary(), self.trail[-8:]
         assert threading.active_count() < 12 + 3 * os.cpu_count()
@@ -236,6 +240,17 @@ class Monkey:
             if self.random.random() < 0.4:
                 QTest.keyClick(dialog, Qt.Key.Key_Escape)
         self._typing = False
+
+    def _type_code(self):
+        if not self._in_view("lab"):
+            return
+        editor = self.window.desk.editor
+        if not editor.panel.isVisible():
+            self.window.lab.agents.add(READY_MADE["Python"])
+            self.ledger.check(self.trail)
+        if editor.panel.isVisible():
+            retype(editor.panel, always(self.random.choice(CHOICES)))
+            self.ledger.retyped()
 
     def _quit(self):
         """A window that does close is shown again, as if on a new launch with the same contents."""

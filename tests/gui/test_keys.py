@@ -195,7 +195,7 @@ def test_in_a_dialog_the_first_esc_reverts_and_the_next_closes(app, kind):
             {"0": "A plot"},
             "png",
             {True: Page.usual(1)},
-            {"0": Enclosure(None)},
+            lambda *_: Enclosure(None),
             True,
         )
     else:

@@ -42,7 +42,7 @@ def test_a_monkey_breaks_nothing_and_loses_nothing(open_app, tmp_path, monkeypat
         print(
             f"{alive[-1]} widgets, {len(gc.get_objects())} objects, {resident_megabytes():.0f} MB"
         )
-    wanted = {"game", "log", "study", "typing", "prompt", "quit"}
+    wanted = {"game", "log", "study", "typing", "code", "prompt", "quit"}
     for _ in range(20):  # its path also depends on timing
         monkey.play(0 if monkey.ledger.seen.keys() >= wanted else 50)
     print(monkey.ledger.seen)

@@ -135,6 +135,10 @@ class DataView(View):
     def adopt(self, results: Results) -> None:
         self.page_name, self._shown = results.experiment.page, None
 
+    def retry(self) -> None:
+        self._shown = None
+        super().retry()
+
     def saved_state(self) -> dict[str, Any]:
         return {"page": self.page_name}
 

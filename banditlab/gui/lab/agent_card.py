@@ -1,14 +1,18 @@
 """One agent's name, formula and settings."""
 
+from functools import partial
 from typing import Any
 
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
 from banditlab.agents.base import Agent
+from banditlab.agents.python.agent import PythonAgent
 from banditlab.core.problem import Problem
 from banditlab.core.spec import Parameter
 from banditlab.experiment.edits import with_agents
 from banditlab.gui import theme
+from banditlab.gui.code.notice import CodeNotice, Requests
 from banditlab.gui.document import Document
 from banditlab.gui.lab.misfit_notice import MisfitNotice
 from banditlab.gui.plotting.markers import swatch
@@ -20,7 +24,7 @@ from banditlab.gui.widgets.form import Form, in_words
 class AgentCard(basics.Card):
     """Shows whichever agent of its kind stands at its index."""
 
-    def __init__(self, document: Document, index: int) -> None:
+    def __init__(self, document: Document, index: int, requests: Requests) -> None:
         super().__init__()
         self._document, self._index = document, index
         self.kind = kind = type(self.agent)
@@ -30,6 +34,8 @@ class AgentCard(basics.Card):
         self.name.setToolTip("Click to rename")
         self.eye = basics.button("Hide or show in the plots", self._toggle_hidden, "shown")
         self.menu = menu = QMenu()
+        basics.add_action(menu, "Show the &Code", partial(requests.to_show.emit, index))
+        divider = menu.addSeparator()
         basics.add_action(menu, "Re&name", self._start_renaming)
         basics.add_action(menu, "&Duplicate", self._duplicate)
         self._up = basics.add_action(menu, "Move &Up", self._move_up)
@@ -52,6 +58,24 @@ class AgentCard(basics.Card):
         self._body.setContentsMargins(8, 4, 6, 8)
         self.setLayout(self._body)
         self.more.setEnabled(bool(self._parameters(rare=True)))
+        self.code = self._offer_code(requests, divider) if kind is PythonAgent else None
+
+    def _offer_code(self, requests: Requests, divider: QAction) -> CodeNotice:
+        """A Python agent has no rare settings, so the way to its editor takes their place."""
+        index, notice = self._index, CodeNotice()
+        edit = partial(requests.to_edit.emit, index, None)
+        for text, act in (
+            ("&Edit the Code", edit),
+            ("Chec&k My Agent", partial(requests.to_check.emit, index)),
+        ):
+            self.menu.insertAction(divider, basics.add_action(self.menu, text, act))
+        self._body.replaceWidget(self.more, basics.button("Edit the code", edit, "edit"))
+        self.more.hide()
+        notice.review.clicked.connect(lambda: requests.to_review.emit(index))
+        notice.to_line.clicked.connect(lambda: requests.to_edit.emit(index, notice.standing.stop))
+        notice.unfollow.clicked.connect(lambda: requests.to_unfollow.emit(index))
+        self._body.addWidget(notice)
+        return notice
 
     def _parameters(self, rare: bool) -> dict[str, Parameter]:
         return {key: p for key, p in self.kind.parameters().items() if p.rare == rare}

@@ -6,9 +6,11 @@ from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QApplication, QSlider, QWidget
 
 from banditlab.agents.base import Agent
+from banditlab.agents.python.agent import PythonAgent
 from banditlab.core.problem import Problem
 from banditlab.experiment.document import Experiment
 from banditlab.experiment.edits import with_agents
+from banditlab.gui.code.notice import Requests, Standing
 from banditlab.gui.document import Document
 from banditlab.gui.lab.agent_card import AgentCard
 from banditlab.gui.lab.agent_picker import AgentPicker
@@ -24,7 +26,9 @@ class AgentsPanel(QWidget):
         self, document: Document, problem: Callable[[Experiment], Problem] = Experiment.problem
     ) -> None:
         super().__init__()
-        self._document, self._problem = document, problem
+        self._document, self.problem = document, problem
+        self.requests = Requests(self)
+        self.standing: Callable[[int], Standing] = lambda _: Standing()  # of an agent's code
         self.cards: list[AgentCard] = []
         self._colours: list[int] = []  # which agents keep wherever they move
         self.add_button = add = basics.button(
@@ -54,6 +58,9 @@ class AgentsPanel(QWidget):
         AgentPicker(self, self.add).pop_up(self.add_button)
 
     def add(self, agent: Agent) -> None:
+        if isinstance(agent, PythonAgent):
+            self.requests.to_create.emit(agent.source)
+            return
         experiment = self._document.experiment
         end = len(experiment.agents)
         try:
@@ -68,13 +75,13 @@ class AgentsPanel(QWidget):
         basics.say(self.error, "")
         while len(self.cards) > len(experiment.agents):
             self._drop(self.cards.pop())
-        problem, colours = self._problem(experiment), experiment.agent_colours()
+        problem, colours = self.problem(experiment), experiment.agent_colours()
         for index, name in enumerate(experiment.agent_names()):
             old = self.cards[index : index + 1]
             if not old or old[0].kind is not type(experiment.agents[index]):
                 for card in old:
                     self._drop(card)
-                self.cards[index : index + 1] = [AgentCard(self._document, index)]
+                self.cards[index : index + 1] = [AgentCard(self._document, index, self.requests)]
                 self._list.insertWidget(index, self.cards[index])
             self.cards[index].display(name, colours[index], problem)
         new = [index for index, colour in enumerate(colours) if colour not in self._colours]
@@ -83,6 +90,12 @@ class AgentsPanel(QWidget):
             card = self.cards[new[0]]
             QTimer.singleShot(0, card, lambda: self._reveal(card))
         self._colours = colours
+        self.show_standings()
+
+    def show_standings(self) -> None:
+        for index, card in enumerate(self.cards[: len(self._document.experiment.agents)]):
+            if card.code:
+                card.code.display(self.standing(index))
 
     def _reveal(self, card: AgentCard) -> None:
         for _ in range(LAYOUT_DEPTH):

@@ -70,6 +70,7 @@ class Dashboard(QWidget):
         ]
         self.enlarged: PlotPanel | None = None
         self._dictated = False
+        self._across = 2
         self._results = results
         self._grid = grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -102,6 +103,15 @@ class Dashboard(QWidget):
             for panel, choice in zip(self.panels, dashboard(self._results.experiment), strict=True):
                 panel.choose(choice.name, choice.log_x, choice.log_y)
 
+    def set_narrow(self, narrow: bool) -> None:
+        """In half the width, the first two plots stand one above the other."""
+        self._across = 1 if narrow else 2
+        self._grid.addWidget(self.panels[1], *divmod(1, self._across))
+        self.enlarge(self.enlarged if self.enlarged in self._in_grid() else None)
+
+    def _in_grid(self) -> list[PlotPanel]:
+        return self.panels[: 2 * self._across]
+
     def toggle(self, panel: PlotPanel) -> None:
         self.enlarge(None if panel is self.enlarged else panel)
 
@@ -109,10 +119,10 @@ class Dashboard(QWidget):
         """Give one plot all the room, or with None share it again."""
         self.enlarged = chosen
         for panel in self.panels:
-            panel.setHidden(chosen is not None and panel is not chosen)
+            panel.setHidden(panel not in ([chosen] if chosen else self._in_grid()))
             panel.set_enlarged(panel is chosen)
-        used = divmod(self.panels.index(chosen), 2) if chosen else None
+        used = divmod(self.panels.index(chosen), self._across) if chosen else None
         for line in 0, 1:
             self._grid.setRowStretch(line, used is None or used[0] == line)
-            self._grid.setColumnStretch(line, used is None or used[1] == line)
+            self._grid.setColumnStretch(line, used[1] == line if used else line < self._across)
         self.display(self._results)

@@ -1,6 +1,6 @@
 """The Lab's layout."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QInputDialog
 
 from banditlab.engine.results import Results
 from banditlab.engine.revisions import MADE_EARLIER
+from banditlab.experiment.errors import AgentStopped
 from banditlab.experiment.views import Spotlight
 from banditlab.exports import tables
 from banditlab.exports.tables import Sheet
@@ -50,11 +51,29 @@ class LabView(View):
             middle,
             basics.splitter("Panels", (self.bandit, 255), (middle, 810), (side, 285)),
         ]
-        self.setLayout(basics.column(self._splitters[1]))
+        self._editor = basics.holder(beside := basics.column())
+        self.make_room_for = beside.addWidget  # the editor, once it is built
+        self._editor.hide()
+        self._arms_were_shown = True
+        parts = (self._editor, 600), (self._splitters[1], 750)
+        self.setLayout(basics.column(basics.splitter("Editor and Lab", *parts)))
         playback.updated.connect(self._show_results)
         playback.failed.connect(self.warned)
         for panel in self.dashboard.panels:
             panel.view.clicked.connect(partial(self._clicked, panel))
+
+    def set_editing(self, editing: bool) -> None:
+        """The editor takes the place of the arms, so that the plots stay in sight."""
+        if editing == self._editor.isHidden():
+            if editing:
+                self._arms_were_shown = not self.bandit.isHidden()
+            self.bandit.setVisible(self._arms_were_shown and not editing)
+            self.dashboard.set_narrow(editing)
+            self._editor.setVisible(editing)
+
+    def stopped(self) -> Mapping[int, AgentStopped]:
+        results = self._playback.results
+        return results.stopped if results.experiment is self.document.experiment else {}
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show_results()
@@ -101,6 +120,7 @@ class LabView(View):
 
     def escape(self) -> None:
         self.dashboard.enlarge(None)
+        super().escape()
 
     def status(self) -> tuple[str, float | None]:
         playback, results = self._playback, self._playback.results
@@ -113,11 +133,11 @@ class LabView(View):
             return "Preparing the engine. This is slow only the first time…", 0
         if results.earlier:
             return f"{MADE_EARLIER} Press Run to compute them again.", None
+        if playback.all_stopped:
+            return f"Nothing can run. {self.absentees()}", None
         if results.finished:
-            return (
-                f"Finished {runs:,} run{'s' * (runs > 1)}. Change any setting to see its effect.",
-                None,
-            )
+            advice = self.absentees() or "Change any setting to see its effect."
+            return f"Finished {runs:,} run{'s' * (runs > 1)}. {advice}", None
         if not results.agents and not playback.busy:
             return "Press Run to start.", None
         state = "Running" if playback.running else "Recomputing" if playback.busy else "Paused"

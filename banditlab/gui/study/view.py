@@ -1,6 +1,6 @@
 """The Study view's layout, and running a study live."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -15,6 +15,7 @@ from banditlab.engine.study.grid import Place, same_points
 from banditlab.engine.study.limits import check_study, checked_grid
 from banditlab.engine.study.scores import StudyResults
 from banditlab.experiment.document import Experiment
+from banditlab.experiment.errors import AgentStopped
 from banditlab.experiment.knobs import knobs
 from banditlab.experiment.study import MAX_POINTS, Study, Sweep
 from banditlab.exports.tables import Sheet, study_points
@@ -113,6 +114,13 @@ class StudyView(View):
             self._start()
         elif self.results:
             self._take(self.results)
+
+    def retry(self) -> None:
+        self._asked = None
+        super().retry()
+
+    def stopped(self) -> Mapping[int, AgentStopped]:
+        return results.stopped if (results := self._current) else {}
 
     def run(self) -> None:
         if self.work.busy:
@@ -250,7 +258,7 @@ class StudyView(View):
         if self.work.busy:
             return f"Running: {done:,} of {total:,} points", done / total
         return (
-            "Click a point to open it in the Lab."
+            self.absentees() or "Click a point to open it in the Lab."
             if done == total
             else f"{done:,} of {total:,} points are done. Press Run study."
         ), None

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from banditlab.core.progress import Progress
+from banditlab.engine.python.giving_up import giving_up_when
 from banditlab.experiment.errors import OUT_OF_MEMORY, InputError
 from banditlab.gui.widgets.busy import Cancelled
 
@@ -41,7 +42,8 @@ class Background(QObject):
                 raise Cancelled
             self.share = share
 
-        self._job = self._thread.submit(job, progress), cancelled, done
+        wanted = giving_up_when(cancelled.is_set)(job)
+        self._job = self._thread.submit(wanted, progress), cancelled, done
         wait([self._job[0]], QUICK_SECONDS)
         self._timer.start()
         self._poll()

@@ -91,6 +91,13 @@ def button(
     return result
 
 
+def push_button(text: str) -> QPushButton:
+    """A raised button, for what a message offers."""
+    result = named(QPushButton(text), text)
+    result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return result
+
+
 def add_action(menu: QMenu, text: str, act: Callable[[], object], help: str = "") -> QAction:
     action = menu.addAction(text)
     action.triggered.connect(lambda: act())

@@ -9,6 +9,7 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from banditlab.core.progress import Progress
+from banditlab.engine.python.giving_up import giving_up_when
 from banditlab.gui.widgets import basics
 
 Result = TypeVar("Result")
@@ -30,7 +31,7 @@ def while_busy(parent: QWidget, text: str, job: Callable[[Progress], Result]) ->
             raise Cancelled
 
     with ThreadPoolExecutor(1, thread_name_prefix="banditlab-busy") as pool:
-        future = pool.submit(job, progress)
+        future = pool.submit(giving_up_when(cancelled.is_set)(job), progress)
         if wait([future], QUICK_SECONDS).done:
             return future.result()
         dialog = QProgressDialog(parent, maximum=0, autoReset=False)
