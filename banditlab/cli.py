@@ -208,10 +208,12 @@ def _export(arguments: argparse.Namespace) -> int:
     with trusting(results.experiment, arguments.trust):
         export = prepare_export(results, arguments.out, **options)
         with _progress() as progress:
-            results = export.complete(results, progress)
-            results.require_an_agent()
-            export.write(results, progress)
-    return _complain(results.stop_messages() if export.needs != "settings" else [])
+            complete = export.complete(results, progress)
+            if export.needs != "settings":
+                complete.require_an_agent()
+            export.write(complete, progress)
+    status = _complain(complete.stop_messages())
+    return 0 if complete is results else status  # nothing was run, so nothing went wrong now
 
 
 def _schema(_: argparse.Namespace) -> None:

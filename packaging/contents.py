@@ -17,10 +17,18 @@ EXCLUDED_MODULES = [
     "readline",  # GPL, and only for an interactive prompt
     *("PIL._avif", "PIL._webp", "PIL._imagingcms", "PIL._imagingtk"),
     *("PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets"),  # launcher.py stands in for them
-    *("pydoc_data", "numpy.f2py"),
+    *("pydoc_data", "numpy.f2py", "sqlite3", "_sqlite3"),
     *("ssl", "_ssl", "_hashlib"),  # OpenSSL: the app is offline, and hashlib works without it
     *("PySide6.QtNetwork", "PySide6.QtTest", "pyqtgraph.examples", "pyqtgraph.opengl"),
     *("numba.np.ufunc.omppool", "numba.np.ufunc.tbbpool"),  # only for parallel=True
+]
+# What a Python agent can count on, whether or not the app itself imports it.
+FOR_AGENTS = [
+    *("abc", "array", "bisect", "cmath", "collections", "contextlib", "copy", "csv", "dataclasses"),
+    *("datetime", "decimal", "enum", "fractions", "functools", "heapq", "itertools", "json"),
+    *("logging", "math", "numbers", "operator", "pathlib", "pprint", "queue", "random", "re"),
+    *("statistics", "string", "time", "typing", "warnings", "__future__"),
+    *("numpy.fft", "numpy.linalg", "numpy.polynomial", "numpy.random", "numpy.typing"),
 ]
 WORDY_LIBRARIES = ("matplotlib", "numpy", "pandas")
 UNUSED_FILES = re.compile(
@@ -37,7 +45,7 @@ def modules() -> list[str]:
     ours: list[str] = collect_submodules(
         "banditlab", lambda name: name != "banditlab.__main__", on_error="raise"
     )
-    return ours + DATA_PACKAGES
+    return ours + DATA_PACKAGES + FOR_AGENTS
 
 
 def data() -> list[tuple[str, str]]:

@@ -18,6 +18,7 @@ elif sys.platform == "win32":
     sys.executable = str(Path(sys.executable).with_suffix(".exe"))
 
 if sys.argv[1:2] == ["-P"]:  # started as Python would be, to be a worker for a Python agent
+    os.rmdir(os.environ["MPLCONFIGDIR"])  # PyInstaller would at exit, but workers are killed
     script = Path(__file__).parent / "banditlab/engine/python/worker/start.py"
     runpy.run_path(str(script), run_name="__main__")
 

@@ -15,6 +15,7 @@ import banditlab
 from banditlab.agents.python import consent
 from banditlab.agents.python.agent import EXAMPLE, PythonAgent
 from banditlab.agents.python.files import read_source
+from banditlab.analysis.checkup import check
 from banditlab.cli import main
 from banditlab.engine import pool
 from banditlab.engine.python import failures
@@ -38,6 +39,7 @@ from tests.helpers import (
     steps_of,
 )
 from tests.python_agents import UCB, python, source
+from tests.test_manual import examples
 
 BUILT_IN = agent("ucb", c=2, ties="first")
 BROKEN = source("return 0 * (1 // (t - 5 + int(self.x)))")
@@ -196,15 +198,24 @@ def test_keywords_are_swept_and_a_failure_costs_only_its_point():
     points = results.summary()["study"]["points"]
     assert [len(point["agents"]) for point in points] == [2, 1, 2]
     assert points[1]["agents"][0] == points[0]["agents"][1]
-    assert "x = 0. Line 7, in run 1 at step 5" in str(results.study.stopped[0])
+    assert "At Mine: x = 0. Line 7, in run 1 at step 5" in str(results.study.stopped[0])
     assert [line.x.tolist() for line in study_chart(results.study).series] == [
         [-30, 7],
         [-30, 0, 7],
     ]
     banditlab.save(results, "study.json")
     assert banditlab.load_results("study.json").summary() == results.summary()
-    assert main(["export", "study.json", "--out", "study.csv"]) == 2
+    assert main(["export", "study.json", "--out", "study.csv"]) == 0
     assert len(Path("study.csv").read_text("utf-8").splitlines()) == 6
+
+
+def test_a_whole_default_is_swept_in_whole_numbers_unless_fractions_are_asked_for():
+    def axis(values):
+        sweep = {"targets": [{"setting": "agents[0].values.c"}], "values": values}
+        return Grid(small(python(UCB.replace("2.0", "2")), study={"sweeps": [sweep]})).axes[0]
+
+    assert axis([0.5, 1.5]) == [0.5, 1.5]
+    assert axis({"low": 1, "high": 10, "count": 3, "scale": "log"}) == [1, 3, 10]
 
 
 def test_a_crash_takes_an_agent_out_of_the_rest_of_a_study():
@@ -282,3 +293,16 @@ def test_a_figure_carries_code_only_if_asked():
     banditlab.save(results, "run.json")
     assert main(["export", "run.json", "--out", "asked.svg", "--code"]) == 0
     assert banditlab.load("asked.svg").agents[1].source == UCB
+
+
+def test_the_manuals_examples_run(monkeypatch, capsys):
+    code, script = examples("python", "python")
+    Path("decaying.py").write_text(code, "utf-8")
+    Path("script.py").write_text(script, "utf-8")
+    monkeypatch.syspath_prepend(Path.cwd())
+    assert all(finding.passed for finding in check(runpy.run_path("script.py")["mine"]))
+    lesson, *commands = (line.split()[1:] for line in examples("sh", "python")[0].splitlines())
+    assert main(lesson[:2]) == 0
+    Path(lesson[-1]).write_text(json.dumps(json.loads(capsys.readouterr().out) | {"runs": 8}))
+    assert [main(words) for words in commands] == [0, 0]
+    assert banditlab.load("figure.png").agents[-1].source == code

@@ -22,6 +22,7 @@ from banditlab.experiment.errors import AgentStopped, InputError, NotAllowed
 MAX_WORKERS = 1024
 MOST_CELLS_AT_ONCE = 10**6  # reading off more agents' scores than this would drag a slice out
 SLICE_SECONDS = 0.03
+PYTHON_SLICE_SECONDS = 0.1  # each costs a message to every block, and a wait for the last worker
 SHARED_FROM_CELLS = 1e5  # for less, waking a thread takes longer than the work
 
 
@@ -110,7 +111,8 @@ class Simulation:
         spent = waited() if until < min(clock, plan.end) else in_kernels
         for job in behind.values():
             job.seconds += spent * job.effort * plan.cohort_runs / cells_a_step
-        self._cells_a_slice = min(cells * SLICE_SECONDS / seconds, 8 * self._cells_a_slice)
+        wanted = SLICE_SECONDS if self._in_python.isdisjoint(behind) else PYTHON_SLICE_SECONDS
+        self._cells_a_slice = min(cells * wanted / seconds, 8 * self._cells_a_slice)
 
     def _work(self, jobs: dict[str, Job], until: int, workers: int) -> tuple[float, float]:
         """The seconds that passed, and those spent on the agents' steps."""

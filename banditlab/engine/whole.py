@@ -24,7 +24,8 @@ def run_stages(
     """The results after each stage, carrying on from `start`. The last are complete."""
     start, experiment = start.to_build_on(), start.experiment
     study = start.study
-    require_trust(experiment, start.unfinished_agents())
+    unfinished = start.unfinished_agents()  # a cluster runs the others again too
+    require_trust(experiment, sources(experiment) if unfinished and scheduler else unfinished)
     if experiment.study and not (study and study.without_stops(failures=False).finished):
         require_trust(experiment, sources(experiment))
     if experiment.study and not (study and study.finished):
@@ -37,7 +38,7 @@ def run_stages(
     share = 1 / (1 + len(study.grid.points)) if study else 1.0
     trusted = [*filter(is_allowed, sources(experiment).values())]
     with pool.threads(workers) if scheduler is None else pool.cluster(scheduler, trusted) as where:
-        if scheduler is None or not start.unfinished_agents():
+        if scheduler is None or not unfinished:
             results = Simulation(start, workers).finish(portion(progress, 0, share))
         else:
             results = run_in_pieces(experiment, where, portion(progress, 0, share))

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from banditlab.agents.base import Agent
+from banditlab.agents.python.agent import PythonAgent
 from banditlab.bandits.base import Drift
 from banditlab.bandits.contexts import Contexts
 from banditlab.bandits.fixed import Arms
@@ -44,6 +45,10 @@ def _told_apart(names: Sequence[str]) -> list[str]:
     return apart
 
 
+def _title(agent: Agent) -> str:
+    return agent.class_name if isinstance(agent, PythonAgent) else agent.title
+
+
 def _numeric(
     prefix: str, owner: str, spec: Spec, unused: Collection[str] = ()
 ) -> Iterator[tuple[str, Knob]]:
@@ -57,7 +62,7 @@ def knobs(experiment: Experiment, unlisted: bool = False) -> Knobs:
     """With `unlisted`, also those that a document may sweep but the window does not offer."""
     bandit, problem = experiment.bandit, experiment.problem()
     found = Knobs(experiment)
-    owners = _told_apart([agent.name or agent.title for agent in experiment.agents])
+    owners = _told_apart([agent.name or _title(agent) for agent in experiment.agents])
     for index, agent in enumerate(experiment.agents):
         unused = agent.unused(problem) - set(agent.retired if unlisted else ())
         found.update(_numeric(f"agents[{index}].", owners[index], agent, unused))

@@ -1,6 +1,7 @@
 """The packaged app, from a read-only folder with spaces and accents in its path."""
 
 import configparser
+import json
 import shlex
 import subprocess
 import sys
@@ -12,6 +13,27 @@ import pytest
 import tour
 from desktop import Desktop, running, wait
 from product import User, missing_from
+
+AGENT = """\
+from __future__ import annotations
+import abc, bisect, cmath, collections, copy, dataclasses, decimal, enum, fractions, functools
+import heapq, itertools, math, operator, random, statistics, sys, typing
+import numpy as np, numpy.typing
+
+assert not {"banditlab", "numba", "pydantic"} & set(sys.modules)
+
+@dataclasses.dataclass
+class Mine:
+    arms: int
+
+    def choose(self, t):
+        noise = np.random.default_rng().normal(size=self.arms) + np.random.rand(self.arms)
+        noise[0] += statistics.NormalDist().inv_cdf(random.random())
+        return np.linalg.solve(np.eye(self.arms), noise).argmax()
+
+    def learn(self, arm, reward):
+        print(arm)
+"""
 
 
 def data_folder(app: Path) -> Path:
@@ -51,6 +73,22 @@ def test_lessons_and_logs(student: User) -> None:
     stata = log.with_suffix(".dta")
     pd.DataFrame({"arm": pd.Categorical(["Old", "New"]), "reward": [0.25, 1]}).to_stata(stata)
     assert '"mean": 0.25' in student.command("analyze", stata, "--json")
+
+
+def test_python_agents(student: User) -> None:
+    folder, temporary = student.folder, student.home / "tmp"
+    temporary.mkdir()
+    temporary.chmod(0o777)
+    student.variables["TMPDIR"] = str(temporary)
+    (folder / "good.py").write_text(AGENT)
+    (folder / "needy.py").write_text(AGENT.replace("abc,", "scipy,"))
+    words = "run", student.write_experiment(), "--trust", "--json", "--agents", folder / "good.py"
+    first, second = (json.loads(student.command(*words)) for _ in range(2))
+    assert first == second
+    assert first["agents"][-1]["name"] == "Mine (good.py)"
+    complaint = student.command(*words, folder / "needy.py", status=2)
+    assert "Line 2: there is no module scipy" in complaint
+    assert not any(temporary.iterdir())
 
 
 def test_a_second_launch_compiles_nothing_from_any_folder(student: User) -> None:

@@ -27,6 +27,7 @@ VARIABLES = {
     "OMP_NUM_THREADS": "1",  # there is a process for each core already
     "OPENBLAS_NUM_THREADS": "1",
     "VECLIB_MAXIMUM_THREADS": "1",
+    "MPLBACKEND": "Agg",  # or a script's `plt.show()` would wait for its window to be closed
     "PYINSTALLER_RESET_ENVIRONMENT": "1",  # the packaged app starts afresh, and finds its libraries
 }
 # The packaged app is no Python, but its launcher knows what these words ask for.

@@ -17,6 +17,7 @@ from banditlab.experiment import errors
 from banditlab.experiment.document import SIMULATED, Experiment
 from banditlab.experiment.errors import InputError
 from banditlab.experiment.knobs import Knob, agent_of, knobs, turned
+from banditlab.experiment.study import Range
 
 Place = tuple[int, ...]  # an index along each axis
 
@@ -83,9 +84,17 @@ class Axes:
                 raise InputError(
                     f'{place}: "{target.setting}" is not a numeric setting here. {hint}'
                 )
-        if all(self.knobs[target.setting].parameter.type is int for target in sweep.targets):
-            return sorted({float(round(value)) for value in sweep.numbers()})
-        return sweep.numbers()
+        # A Python agent's default of 2 need not mean that it takes only whole numbers.
+        numbers = sweep.numbers()
+        typed = (numbers[0], numbers[-1]) if isinstance(sweep.values, Range) else numbers
+        fractional = any(value != round(value) for value in typed)
+        if all(
+            self.knobs[t.setting].parameter.type is int
+            and not (fractional and ".values." in t.setting)
+            for t in sweep.targets
+        ):
+            return sorted({float(round(value)) for value in numbers})
+        return numbers
 
     def point(self, place: Place) -> Point:
         """Raises InputError for a value that the experiment cannot take."""
