@@ -16,7 +16,13 @@ from banditlab.core.problem import Problem, Scale
 from banditlab.core.spec import Flag, Number, param
 from banditlab.core.views import kept
 
-UPDATE = Update(
+BASELINE = Update(
+    "baseline",
+    "{mean_reward}",
+    "{old_mean_reward} + 1/{new_rewards} × ({reward} − {old_mean_reward})",
+    counts=("rewards",),
+)
+PREFERENCE = Update(
     "H",
     "{h}",
     "{old_h} + {step_size} × ({reward} − {new_mean_reward}) × (1 − {old_pi})",
@@ -30,7 +36,7 @@ class Preferred(Arm):
 
 class Climber(Me):
     rewards: float = kept()
-    mean_reward: float = kept(shown_as="baseline")  # stays 0 with no baseline
+    mean_reward: float = kept()  # the baseline, which stays 0 if it is off
 
 
 def preference(arm: Preferred) -> float:
@@ -92,7 +98,7 @@ class Gradient(Agent):
             note=move_baseline,
             learn=average,
             adjust=climb,
-            updates=(UPDATE,),
+            updates=(BASELINE, PREFERENCE) if self.baseline else (PREFERENCE,),
             symbol="H",
             effort=3,
         )

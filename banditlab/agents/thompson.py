@@ -73,7 +73,7 @@ def posterior(
 BETA = Update(
     "posterior",
     "Beta({a}, {b})",
-    "Beta({old_a} + {reward}, {old_b} + 1 − {reward})",
+    "Beta({old_a} + {reward}, {old_b} + {loss})",
     counts=("a", "b"),
 )
 NORMAL = Update("posterior", "N({centre}, {sd}²)", "N({new_q}, {sigma}²/{n})")

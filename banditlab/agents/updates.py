@@ -9,7 +9,7 @@ class Update(NamedTuple):
 
     `value` names numbers that the rule keeps, as in "{q}". `working` gives each its time, as in
     "{old_q}" or "{new_q}". It can also name the rule's parameters, `reward`, `chance`, `n`, `k`,
-    and `rate`, which is the step size or 1/N.
+    `loss`, which is 1 − reward, and `rate`, which is the step size or 1/N.
     """
 
     symbol: str

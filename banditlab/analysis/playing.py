@@ -89,9 +89,10 @@ class Match:
         if self.game.over:
             return f"You earned {total}, with a regret of {number(self.log['regret'][-1])}"
         coming = f"Round {len(self.log) + 1} of {self.game.rounds}"
-        if self.plan.problem.contexts == 1 and not self.plan.problem.features:
+        problem = self.plan.problem
+        if problem.contexts == 1 and not (problem.features or self.game.feedback.holds_back):
             return f"{coming}   ·   total {total}"
-        # The last reward belongs to the last context, so it is told before the next is named.
+        # The last reward belongs to an earlier round, so it is told before the next is named.
         past = "No rewards yet" if len(self.log) else "No pulls yet"
         if self.arrived.any():
             past = f"{self._last_reward()}   ·   total {total}"
@@ -113,7 +114,7 @@ class Match:
             return ""
         due = feedback.known_after(int(self.arrived.sum()) + 1)
         when = f"after round {due}" if due < self.game.rounds else "when the game is over"
-        return f"Rewards arrive {feedback.in_words()}, as set in the Lab: the next {when}."
+        return f"Rewards arrive {feedback.in_words()}. The next will come {when}."
 
     def situation(self) -> str:
         """All that the player may know of the coming round or, at the end, how to read it."""

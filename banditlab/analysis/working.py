@@ -38,6 +38,7 @@ class Working:
     def _filled(self, template: str, entry: Any, when: str = "new") -> str:
         known = self._numbers | {
             "reward": self.reward(entry),
+            "loss": reward_text(1 - entry["reward"], self._decimals),
             "n": f"{entry['n']}",
             "rate": self._numbers["step_size"] if self.step_size else f"1/{entry['n']}",
             "chance": brief(entry["chance"], self._decimals + 1),
@@ -75,8 +76,12 @@ class Working:
         if self._feedback.batch > 1:
             new = self._filled(updates[-1].value, entry)
             return f"With its batch, {updates[-1].name} became {new}."
-        lines = [line for each in updates for line in (self._line(each, entry), each.aside) if line]
-        return "\n".join(lines)
+        return "\n".join(self._line(update, entry) for update in updates)
+
+    @property
+    def aside(self) -> str:
+        """What an update changes beyond the pulled arm."""
+        return " ".join(update.aside for update in self.rule.updates).strip()
 
     def headings(self, regret: str) -> list[str]:
         columns = []

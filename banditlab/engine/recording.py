@@ -20,7 +20,7 @@ from banditlab.engine.feedback import remembered
 from banditlab.engine.moves.mind import Mind, cells, pulled
 from banditlab.engine.state import HINDSIGHT, OPTIMAL, REALISED, REGRET, REWARD, Books, N, Q
 
-MOST_FOLLOWED = 3  # of a rule's numbers, before and after each update
+MOST_FOLLOWED = 4  # of a rule's numbers, before and after each update
 LOG_ENTRY = np.dtype(
     [(name, np.int64) for name in ("context", "arm", "n", "exploits")]
     + [(name, np.float64) for name in ("reward", "old_q", "new_q", "gap", "regret", "chance")]

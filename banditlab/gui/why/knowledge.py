@@ -61,6 +61,7 @@ class Knowledge(QWidget):
         closing: str,
         who: str,
         truth: bool = True,
+        aside: str = "",
     ) -> None:
         """`opening` and `closing` are sentences to put before and after the reason."""
         self.panel.view.display(knowledge_chart(decision, names, ink, truth, who))
@@ -70,7 +71,7 @@ class Knowledge(QWidget):
         self.story.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         basics.say(self.update_line, closing)
         self._gauge.display(_segments(decision, names), decision.coin, ink)
-        basics.say(self.others, narration.others(decision))
+        basics.say(self.others, f"{aside}\n{narration.others(decision)}".strip())
         headings, row = narration.knowledge(decision, names, truth)
         self.table.display(headings, len(names), row)
         self.table.scrollTo(self.table.rows.index(decision.arm, 0))

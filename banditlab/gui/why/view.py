@@ -181,6 +181,7 @@ class WhyView(View):
             ink,
             *moment.sentences(),
             f"{plan.agent_names[spot.agent - 1]}, run {spot.run:,},",
+            aside=working.aside,
         )
         self._offer_fork()
         self.unfork.setVisible(spot.fork is not None)
