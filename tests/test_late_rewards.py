@@ -26,7 +26,8 @@ def test_a_player_sees_only_the_rewards_that_have_arrived(played, arrived):
     lab = experiment(coins(0, 1), "ucb", feedback={"batch": 4, "delay": 1, "opening": 5})
     match = Match(dealt(lab.bandit, lab.feedback, 1, 9).but(pulls=[2] * played), lab)
     assert (len(match.rewards(1)), match.waiting(1)) == (arrived, played - arrived)
-    assert f"{'earned' if played == 9 else 'total'} {arrived}" in match.headline()
+    total = {0: "No rewards yet", 9: "You earned 9"}.get(arrived, f"total {arrived}")
+    assert total in match.headline()
 
 
 def test_a_game_keeps_its_timing_from_its_first_pull(tmp_path):
