@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject
 
 from banditlab.engine.cost import costly_points, costly_runs, erases_a_wait
 from banditlab.engine.results import Results
+from banditlab.engine.stops import sources
 from banditlab.experiment.document import SIMULATED, Experiment
 from banditlab.experiment.game import USUAL_ROUNDS
 from banditlab.gui.code.sources import mistake_in
@@ -149,7 +150,9 @@ class Unsaved(QObject):
     def _displaced(self, results: Results) -> None:
         if self._costly(results):
             self._displaced_runs.append(set(results.by_fingerprint()))
-            self._views.banner.say(
+            # Python is slow, so a banner would come with every change to an agent's code.
+            coding = sources(results.experiment) != sources(self._document.experiment)
+            (self._views.said.emit if coding else self._views.banner.say)(
                 "Results that took a while were set aside. Going back to their settings, as with"
                 " Undo, brings them back."
             )

@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from banditlab.agents.python.agent import PythonAgent
@@ -42,7 +43,9 @@ class Checking(QWidget):
         top = basics.row(self.verdict, self.bar, self.cancel, gap=8)
         top.setStretch(0, 1)
         inside = basics.column(top, self._list, basics.STRETCH, margin=6, gap=6)
-        self.setLayout(basics.column(basics.scrolling(inside)))
+        area = basics.scrolling(inside)
+        area.setBackgroundRole(QPalette.ColorRole.Base)
+        self.setLayout(basics.column(area))
         work.changed.connect(self._follow_work)
         self._follow_work()
 

@@ -23,7 +23,7 @@ Answer = QMessageBox.StandardButton
 
 
 class Editor(QObject):
-    changed = Signal()  # its agent
+    changed = Signal()  # what `display` has to show
 
     def __init__(self, views: Views, files: Files, permissions: Permissions) -> None:
         super().__init__(views)
@@ -51,6 +51,11 @@ class Editor(QObject):
     @property
     def typed(self) -> bool:
         return self._document.typed_code is not None
+
+    @property
+    def source(self) -> str:
+        agent = self.agent
+        return agent.source if agent and not self.typed else self.panel.text.toPlainText()
 
     def open(self, tag: Tag) -> bool:
         """False if the user would rather go on with another agent's code."""
@@ -84,8 +89,7 @@ class Editor(QObject):
 
     def apply(self, asking: bool = True) -> bool:
         """Whether the agent now has the code. Code that is not the user's own stays unallowed."""
-        panel, agent = self.panel, self.agent
-        source = agent.source if agent and not self.typed else panel.text.toPlainText()
+        panel, source = self.panel, self.source
         try:
             if mistake := sources.mistake_in(source):
                 return self._refuse(mistake)
@@ -132,7 +136,7 @@ class Editor(QObject):
         return not self.typed
 
     def save_as_file(self) -> bool:
-        text, agent = self.panel.text.toPlainText(), self.agent
+        text, agent = self.source, self.agent
         stem = agent.class_name.lower() if agent else "agent"
         if not (path := self._files.ask_where("Save the Code", "py", "Python", "", stem)):
             return False
@@ -144,6 +148,8 @@ class Editor(QObject):
         return self._files.write(path, write)
 
     def display(self, standing: Standing) -> None:
+        if not self.panel.error.isHidden():  # the typing's own mistake is the one to mend
+            standing = standing._replace(stop=None)
         self.panel.notice.display(standing)
         self.panel.show_printed(pool().printed(agent.source) if (agent := self.agent) else "")
         if self.panel.text.isReadOnly() != bool(standing.file):
@@ -151,11 +157,12 @@ class Editor(QObject):
         if standing.stop != self._stop:
             self._stop = stop = standing.stop
             if not self.typed:  # or the lines may have moved
-                self.panel.text.mark(stop.line if stop else None)
+                self.panel.text.mark(None)
+                if stop and stop.line:
+                    self.panel.text.go_to(stop.line)
 
     def point_at(self, mistake: Mistake | None) -> None:
         if mistake and mistake.line:
-            self.panel.text.mark(mistake.line)
             self.panel.text.go_to(mistake.line)
         self.panel.text.setFocus()
 
@@ -163,6 +170,7 @@ class Editor(QObject):
         self._unmark()
         basics.say(self.panel.error, mistake.words)
         self.point_at(mistake)
+        self.changed.emit()
         return False
 
     def _unmark(self) -> None:

@@ -18,6 +18,7 @@ REMINDER = {
     "learn(self, arm, reward)": "is told each reward. Both get the context if they name it.",
 }
 ORPHANED = "This code’s agent was removed. Apply adds it again."
+FINDINGS_SHARE = 0.4  # of the height
 APPLY_KEYS = "Ctrl+Return; Ctrl+Enter"
 
 
@@ -74,8 +75,8 @@ class EditorPanel(basics.Card):
     def turn_to_check(self) -> None:
         self.pages.setCurrentWidget(self.checking)
         above, below = self._halves.sizes()
-        if above > below:
-            self._halves.setSizes([(above + below) // 2] * 2)
+        wanted = max(below, int(FINDINGS_SHARE * (above + below)))
+        self._halves.setSizes([above + below - wanted, wanted])
 
     def show_printed(self, text: str) -> None:
         if text != self.printed.toPlainText():

@@ -48,7 +48,9 @@ class Question(QDialog):
             rest.clicked.connect(self.reject)
         lines = len(shown.splitlines())
         footer = basics.row(
-            basics.label(f"{lines:,} lines. {LASTS}", "muted", wrap=True), buttons, gap=12
+            basics.label(f"{lines:,} lines. {'' if of_file else LASTS}", "muted", wrap=True),
+            buttons,
+            gap=12,
         )
         footer.setStretch(0, 1)
         parts = (

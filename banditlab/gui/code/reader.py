@@ -59,12 +59,13 @@ class CodeReader(QPlainTextEdit):
         self.setExtraSelections(marks)
 
     def go_to(self, line: int) -> None:
+        """Mark it, and put the cursor there."""
+        self.mark(line)
         cursor = self._start_of(line)
         text = cursor.block().text()
         cursor.setPosition(cursor.position() + len(text) - len(text.lstrip()))
         self.setTextCursor(cursor)
         self.centerCursor()
-        self.setFocus()
 
     def _start_of(self, line: int) -> QTextCursor:
         return QTextCursor(self.document().findBlockByNumber(min(line, self.blockCount()) - 1))

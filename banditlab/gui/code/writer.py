@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from PySide6.QtCore import QMimeData, Qt
-from PySide6.QtGui import QKeyEvent, QTextCursor
+from PySide6.QtGui import QKeyEvent, QResizeEvent, QTextCursor
 
 from banditlab.gui.code.reader import CodeReader
 
@@ -34,6 +34,12 @@ class CodeWriter(CodeReader):
     def canInsertFromMimeData(self, source: QMimeData) -> bool:
         """A dropped file is the window's to open."""
         return not source.hasUrls() and super().canInsertFromMimeData(source)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A message that appears below must not cover the line that it is about."""
+        super().resizeEvent(event)
+        if self.marked == self.textCursor().blockNumber() + 1:
+            self.ensureCursorVisible()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         cursor = self.textCursor()

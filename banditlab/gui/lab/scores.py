@@ -16,6 +16,7 @@ class Scores(basics.Card):
         super().__init__()
         self._names: dict[int, str] = {}  # of the agents that are shown, by their index
         self._level: list[AgentResults] = []
+        self._columns = list(range(len(HEADINGS)))
         self.table = SortedTable("Scores", self._values)
         self.table.setToolTip(
             basics.tip(
@@ -25,6 +26,11 @@ class Scores(basics.Card):
             )
         )
         self.setLayout(basics.column(self.table, margin=4))
+
+    def set_narrow(self, narrow: bool) -> None:
+        """In half the width, only the columns about regret."""
+        self._columns = [0, 1, len(HEADINGS) - 1] if narrow else list(range(len(HEADINGS)))
+        self.table.unsort()
 
     def display(self, results: Results) -> None:
         experiment, names = results.experiment, results.plan.agent_names
@@ -36,11 +42,12 @@ class Scores(basics.Card):
         self.table.setMinimumHeight((1 + min(len(rows), MOST_ROWS_IN_VIEW)) * line + 4)
         colours = experiment.agent_colours()
         self._names, self._level = {index: names[index] for index in shown}, level
-        self.table.show_rows(HEADINGS, rows, [colours[index] for index in shown])
+        headings, *rows = ([row[column] for column in self._columns] for row in (HEADINGS, *rows))
+        self.table.show_rows(headings, rows, [colours[index] for index in shown])
 
     def _values(self, column: int) -> list[Any]:
         if column == 0:
             return [name_order(name) for name in self._names.values()]
-        values = zip(self._level, score_values(self._level, column), strict=True)
+        values = zip(self._level, score_values(self._level, self._columns[column]), strict=True)
         scored = {agent.index: value for agent, value in values}
         return [scored.get(index) for index in self._names]

@@ -55,7 +55,7 @@ class LabView(View):
         self.make_room_for = beside.addWidget  # the editor, once it is built
         self._editor.hide()
         self._arms_were_shown = True
-        parts = (self._editor, 600), (self._splitters[1], 750)
+        parts = (self._editor, 636), (self._splitters[1], 714)
         self.setLayout(basics.column(basics.splitter("Editor and Lab", *parts)))
         playback.updated.connect(self._show_results)
         playback.failed.connect(self.warned)
@@ -69,7 +69,9 @@ class LabView(View):
                 self._arms_were_shown = not self.bandit.isHidden()
             self.bandit.setVisible(self._arms_were_shown and not editing)
             self.dashboard.set_narrow(editing)
+            self.scores.set_narrow(editing)
             self._editor.setVisible(editing)
+            self._show_results()
 
     def stopped(self) -> Mapping[int, AgentStopped]:
         results = self._playback.results

@@ -38,6 +38,9 @@ class SortedTable(Table):
             order = known + [row for row in order if values[row] is None]
         self.display(headings, len(rows), lambda at: rows[order[at]], [inks[row] for row in order])
 
+    def unsort(self) -> None:
+        self._column, self.rows.marks = None, {}
+
     def _sort_by(self, column: int) -> None:
         again = column == self._column
         self._column = None if again and self._descending else column
