@@ -98,7 +98,7 @@ class MainWindow(QMainWindow):
     def toggle_presenting(self) -> None:
         """Large text, which makes lines thicker too, and at first no panel of arms."""
         self.presenting = not self.presenting
-        self.lab.bandit.setVisible(not self.presenting)
+        self.lab.show_arms(not self.presenting)
         self.lab.transport.size_form.setVisible(not self.presenting)
         self._restyle()
 

@@ -31,8 +31,9 @@ class Requests(QObject):
 
 
 class CodeNotice(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, while_following: str = "") -> None:
         super().__init__()
+        self._while_following = while_following
         self.standing = Standing()
         self.barred = basics.label("This code does not run until you allow it.", "caution", True)
         self.review = basics.push_button("Review the code…")
@@ -58,7 +59,7 @@ class CodeNotice(QWidget):
         basics.say(self.stop, words[:MOST_LETTERS] + "…" * (len(words) > MOST_LETTERS))
         self.to_line.setVisible(bool(stop))
         self.to_line.setText(f"Go to line {stop.line}" if stop and stop.line else "Edit the code")
-        basics.say(self.file, f"Follows {file.name}" if file else "")
+        basics.say(self.file, f"Follows {file.name}{self._while_following}" if file else "")
         self.file.setToolTip(basics.tip(f"Each save of {file} is run."))
         self.unfollow.setVisible(bool(file))
         basics.say(self.trouble, trouble and f"{trouble} The last good code is kept.")
