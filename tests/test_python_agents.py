@@ -1,5 +1,6 @@
 """Python agents in the engine, the API, the commands and the exports."""
 
+import gc
 import json
 import runpy
 import threading
@@ -20,6 +21,7 @@ from banditlab.cli import main
 from banditlab.engine import pool
 from banditlab.engine.python import failures
 from banditlab.engine.python.giving_up import giving_up_when
+from banditlab.engine.python.pool import pool as processes
 from banditlab.engine.simulation import Simulation
 from banditlab.engine.study.grid import Grid
 from banditlab.engine.study.runner import run_study
@@ -173,6 +175,17 @@ def test_with_no_agent_left_the_earliest_failure_is_raised_whatever_the_workers(
             banditlab.run(small(python(code), runs=200), workers, trust=True)
         told.add(str(caught.value))
     assert len(told) == 1
+
+
+def test_a_finished_run_frees_its_instances_without_the_collector():
+    gc.collect()
+    before = sum(len(process.leases) for process in processes()._processes)
+    gc.disable()
+    try:
+        banditlab.run(small(python(UCB)), trust=True)
+        assert sum(len(process.leases) for process in processes()._processes) <= before
+    finally:
+        gc.enable()
 
 
 def test_an_interrupted_simulation_carries_on_to_the_same_results():

@@ -55,6 +55,7 @@ CORRECT = {
     "1/t": exploring("1 / t"),
     "30/t": exploring("30 / t"),
     "cube root": exploring("t ** (-1 / 3)"),
+    "slow to commit": made(f"if t <= 600: return (t - 1) // 200\n{GREEDY}"),
     "linucb": LINUCB,
     "by context": made("[0, 0][context]\n" + UCB).replace("self, t", "self, t, context"),
 }

@@ -93,11 +93,14 @@ def _with_plain_arms(play: Player) -> Mistakes:
         *(Case(sure, steps, range(24)) for steps in (LONG // 4, LONG)),
         *(Case(noisy, steps, range(32)) for steps in (LONG // 8, LONG)),
     )
-    found = {"state": None, "arms": _untried(by_payer), "rewards": _unmoved(by_payer)}
-    if any(found.values()):  # the rest would only follow from that
-        return found
+    if any(_basics(by_payer).values()):  # or it starts slowly. The other cases are no use then.
+        return _basics(play(*(Case(bandit, 3 * LONG, range(4)) for bandit in only_one_pays)))
     regret = _still_exploring(sure_short, sure_long) or _stuck(noisy_short, noisy_long)
-    return found | {"ties": _favouritism(equal), "regret": regret}
+    return _basics(by_payer) | {"ties": _favouritism(equal), "regret": regret}
+
+
+def _basics(by_payer: list[IntArray]) -> Mistakes:
+    return {"state": None, "arms": _untried(by_payer), "rewards": _unmoved(by_payer)}
 
 
 def _with_features(play: Player, count: int) -> Mistakes:

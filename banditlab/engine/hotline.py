@@ -36,7 +36,8 @@ class Hotline:
                     interruptions.append(error)
 
         self._callback = Callback(answer)
-        self.address = ctypes.cast(self._callback, ctypes.c_void_p).value
+        # `ctypes.cast` would make a cycle, and the instances would wait for the collector.
+        self.address = ctypes.c_void_p.from_address(ctypes.addressof(self._callback)).value
 
     def flush(self, blocks: range) -> None:
         """Deliver the last rewards, so that a mistake in learning them shows."""
