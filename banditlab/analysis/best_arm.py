@@ -5,7 +5,7 @@ import numpy as np
 from banditlab.core.best_arm import BETA, NORMAL, STUDENT, chances_of_best, work_size
 from banditlab.core.kernel import FloatArray, address
 
-MOST_UNCOMPILED = 100  # arms; these take less time than importing numba would
+MOST_UNCOMPILED = 300  # arms; these take less time than importing numba would
 
 
 def _fill(out: FloatArray, family: int, posteriors: FloatArray, work: FloatArray) -> None:

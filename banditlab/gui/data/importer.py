@@ -187,7 +187,7 @@ class Importer(DraftDialog):
         self.progress.setVisible(self.work.busy)
         self.progress.setMaximum(100 if self.work.share else 0)
         self.progress.setValue(round(100 * self.work.share))
-        if self.work.busy and not self.imported and self.verdict.text() != "Reading…":
+        if self.work.busy and not self.imported:
             self.notes.tell("Reading…")
 
     def _refresh(self) -> None:
