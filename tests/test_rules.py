@@ -13,6 +13,7 @@ from scipy import integrate, stats
 import banditlab
 from banditlab import agents
 from banditlab.agents.listing import code_of
+from banditlab.analysis import narration
 from banditlab.analysis.inspection import Inspector
 from banditlab.analysis.working import Working
 from banditlab.engine.cohort import Cohort
@@ -145,6 +146,36 @@ def test_the_code_shown_is_all_that_runs(name):
     defined = {node.name for node in tree if isinstance(node, ast.FunctionDef)}
     plain = {"sqrt", "log", "min", "max", "int", "float", "range", "kept"}
     assert all(name in vars(agents.choices) for name in called - defined - plain)
+
+
+@pytest.mark.parametrize(
+    ("who", "words"),
+    [
+        (agent("formula", score="Q + c*since()", values={"c": 3}), "c = 3"),
+        (agent("linucb", ridge=5), "I/5"),
+        (agent("script", pulls=[2, 1, 2]), "table is 2 1 2"),
+        (agent("ucb", ties="first"), "Ties go to the first"),
+        (agent("thompson", floor=0.2, prior_wins=3), "a = 3"),
+    ],
+)
+def test_the_code_shown_has_the_numbers_that_it_runs_with(who, words):
+    setup = experiment(coins(0.3, 0.5), who)
+    code = code_of(setup.agents[0], setup.problem())
+    assert words in " ".join(code.replace("#", "").split())
+
+
+def test_exported_steps_open_as_a_log(tmp_path):
+    exported(tmp_path, coins(0.3, 0.7), "epsilon-greedy", steps=300)
+    log, _ = banditlab.read_log(tmp_path / "steps.csv")
+    assert log.pulls == len(log.propensity) == 300
+
+
+def test_an_arm_with_no_reward_yet_has_no_posterior_to_show():
+    plan = Plan(experiment(TESTBED, "thompson", steps=9, feedback={"delay": 3}))
+    moment, names = Inspector().look(plan, Spotlight(step=2)), plan.experiment.bandit.arm_names()
+    assert moment.working.row(moment.entry, 2, "")[-2] == "none yet"
+    headings, row = narration.knowledge(moment.decision, names)
+    assert row(0)[headings.index("sd")] == "–"
 
 
 def test_no_agents_file_knows_the_engines_layout():

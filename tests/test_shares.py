@@ -7,6 +7,9 @@ import pytest
 from scipy import stats
 
 import banditlab
+from banditlab.engine.cohort import Cohort
+from banditlab.engine.plan import Plan
+from banditlab.engine.replay import logs
 from tests.helpers import TESTBED, agent, assert_agrees, coins, decide, experiment, one, run
 
 EXPLORER, CLIPPED = agent("exploration-sampling"), agent("thompson", floor=0.05)
@@ -42,12 +45,23 @@ def test_gaussian_shares_and_untried_arms():
     two = TESTBED | {"count": 2}
     shares = decide(CLIPPED, [[0.5] * 4, [0]], two)[0][:, 0]
     assert shares[0] == pytest.approx(stats.norm.cdf(0.5 / np.sqrt(1 / 4 + 1)), abs=1e-4)
-    assert decide(CLIPPED, [[9], []], two)[0][:, 0].tolist() == [0.05, 0.95]
-    assert decide(EXPLORER, [[9], [], []], TESTBED | {"count": 3})[0][:, 0].tolist() == [
-        0,
-        0.5,
-        0.5,
-    ]
+    assert decide(CLIPPED, [[9], []], two)[0][:, 0] == pytest.approx([0.05, 0.95])
+    assert decide(EXPLORER, [[9], [], []], TESTBED | {"count": 3})[0][:, 0] == pytest.approx(
+        [0, 0.5, 0.5]
+    )
+
+
+def test_the_last_untried_arm_gets_half_and_the_others_share_by_their_own_chances():
+    shares = decide(EXPLORER, [[0.5] * 4, [], [0]], TESTBED | {"count": 3})[0][:, 0]
+    p = stats.norm.cdf(0.5 / np.sqrt(1 / 4 + 1))
+    assert shares == pytest.approx([p / 2, 0.5, (1 - p) / 2], abs=1e-4)
+
+
+@pytest.mark.parametrize("bandit", [TESTBED, coins(0, 0, 1), TESTBED | {"count": 3, "sd": 0}])
+def test_no_arm_ever_gets_more_than_half(bandit):
+    plan = Plan(experiment(bandit, EXPLORER, steps=200, runs=64, feedback={"batch": 20}))
+    cohort = Cohort(plan, plan.experiment.agents[0], range(64), 64)
+    assert max(log["chance"].max() for log in logs(cohort, 200)) <= 0.5 + 1e-9
 
 
 def sweep(setting, *values):

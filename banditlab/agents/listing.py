@@ -8,16 +8,18 @@ from typing import Any
 from banditlab.agents.base import Agent
 from banditlab.agents.formula.agent import Formula
 from banditlab.agents.python.agent import PythonAgent
-from banditlab.agents.rule import OFFERED, Rule
+from banditlab.agents.rule import OFFERED, Rule, Way
 from banditlab.core.numerals import exact
 from banditlab.core.problem import Problem
 from banditlab.core.views import Named, wants
 
 SELF_EVIDENT = "banditlab.agents.choices"  # its names say all, and its code is for the engine
 WIDTH = 88
+TIES = {False: "Ties are broken at random.", True: "Ties go to the first arm."}
 GLOSSES = {
     "t": "t is the step, counted from 1.",
     "k": "k is the number of arms.",
+    "theta": "theta is the pulled arm's θ̂ and inverse its A⁻¹. x has the d features.",
     "leader": "leader is the arm with the highest score.",
     "pi": "pi is the arm's chance p.",
     "chance": "chance is the one with which the arm was pulled.",
@@ -59,14 +61,20 @@ def _summary(agent: Agent, rule: Rule) -> str:
         for name in (wants(function) if function else ())
         if name not in offered._fields
     }
+    named |= agent.values if isinstance(agent, Formula) else {}
     codes = [function.__code__ for function in rule.functions if function]
     used = {name for code in codes for name in (*code.co_names, *code.co_varnames)}
+    ranks = rule.way is Way.FORMULA or (rule.way is Way.HIGHEST and rule.score is not None)
     starts = {"q": agent.estimation().initial, **rule.start}
+    model = f", theta = 0 and inverse = I/{exact(rule.ridge)}" * bool(rule.ridge)
+    table = textwrap.shorten(" ".join(exact(float(x)) for x in rule.table), 400, placeholder=" …")
     lines = [
         *_comment(f"At each step, {', and then '.join(_choosing(agent, rule))}."),
         *_comment(f"Each reward goes to {', and then to '.join(_learning(rule))}."),
-        *_comment(f"Every arm starts with {_equations(starts)}."),
-        *(_comment(f"Here {_equations(named)}.") if named else ()),
+        *_comment(f"Every arm starts with {_equations(starts)}{model}."),
+        *_comment(f"The table is {table}." * rule.asks_for("table")),
+        *_comment(f"Here {_equations(named)}." * bool(named)),
+        *_comment(TIES[agent.estimation().first_wins_ties] * ranks),
         *(line for name in GLOSSES if name in used for line in _comment(GLOSSES[name])),
     ]
     return "\n".join(lines) + "\n"

@@ -136,7 +136,7 @@ def replay_agents(
     policies = Policies(pulls)
     keep = policies.acceptance()
     steps = max(1, round(len(keep) * policies.chances.min()))
-    feedback = like.feedback
+    feedback = like.feedback.but(opening=0)
     if in_its_batches and len(log.batches) > 1 and not feedback.holds_back:
         feedback = feedback.but(batch=stand_in.batch_of(log, steps))
     plan = _plan(pulls, like, steps, like.seed, feedback)

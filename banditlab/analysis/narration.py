@@ -60,6 +60,11 @@ def score_name(rule: Rule) -> str:
     return rule.symbol or SCORES[rule.meaning][0]
 
 
+def has_posterior(posteriors: Posteriors, arm: int) -> bool:
+    """Under a flat prior, an arm has none until its first reward."""
+    return math.isfinite(posteriors[0][arm])
+
+
 def posterior_text(posteriors: Posteriors, arm: int) -> str:
     first, second = (float(row[arm]) for row in posteriors)
     if isinstance(posteriors, Betas):
@@ -89,7 +94,9 @@ def _by_chance(decision: "Decision", name: str) -> str:
     chance, draw = percent(decision.chances[arm]), f"{decision.coin:.3f}"
     if decision.scores is None:
         return f"A draw of {draw} fell on {name}, whose chance was {chance}."
-    if rule.meaning is Meaning.CHANCE_OF_BEST:
+    if decision.posteriors and not has_posterior(decision.posteriors, arm):
+        basis = f"It has no reward from {name} to go on, and such arms count as the best"
+    elif rule.meaning is Meaning.CHANCE_OF_BEST:
         basis = f"By the posteriors, P(best) was {percent(decision.scores[arm])} for {name}"
     else:
         basis = f"Its preference for {name} was {rule.symbol} = {number(decision.scores[arm], 3)}"
@@ -100,6 +107,8 @@ def _by_score(decision: "Decision", names: list[str]) -> str:
     arm, scores = decision.arm, decision.scores
     assert scores is not None
     if scores[arm] == choices.UNTRIED:
+        if decision.n[arm]:
+            return f"{called(names[arm], True)} had an infinite score, and such arms come first."
         return f"It has no reward from {called(names[arm])} to go on, and such arms come first."
     rivals = int((scores == scores[arm]).sum()) - 1
     tie = f", in a tie with {rivals:,} other{'s' * (rivals > 1)}" if rivals else ""
@@ -114,7 +123,9 @@ def _by_score(decision: "Decision", names: list[str]) -> str:
 
 def verdict(decision: "Decision", names: list[str]) -> str:
     q, arm, scores = decision.q, decision.arm, decision.scores
-    if scores is not None and scores[arm] == choices.UNTRIED:  # `why` has given the reason
+    if (
+        scores is not None and scores[arm] == choices.UNTRIED and not decision.n[arm]
+    ):  # `why` has given the reason
         return "That explores."
     if decision.n[arm] == 0:
         return f"That explores: it had no reward from {called(names[arm])} yet."
@@ -141,7 +152,8 @@ def knowledge(
 ) -> tuple[list[str], Callable[[int], list[str]]]:
     """The headings of a table of what the agent knew, and its row for an arm."""
     counts = {"N": decision.n} | ({"waiting": decision.waiting} if decision.waiting.any() else {})
-    kept = decision.rows | (decision.posteriors._asdict() if decision.posteriors else {})
+    fitted = decision.posteriors._asdict() if decision.posteriors else {}
+    kept = decision.rows | fitted
     whole = {key for key, values in (counts | kept).items() if (values == values.round()).all()}
     columns = counts | {"Q": decision.q} | kept
     if decision.scores is not None:
@@ -154,7 +166,11 @@ def knowledge(
         columns["true mean"] = decision.truth
 
     def row(arm: int) -> list[str]:
-        cells = [number(values[arm], 0 if key in whole else 3) for key, values in columns.items()]
+        flat = decision.posteriors and not has_posterior(decision.posteriors, arm)
+        cells = [
+            "–" if flat and key in fitted else number(values[arm], 0 if key in whole else 3)
+            for key, values in columns.items()
+        ]
         return [f"{names[arm]}  ◀" if arm == decision.arm else names[arm], *cells]
 
     return ["Arm", *columns], row

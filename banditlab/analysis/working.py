@@ -1,5 +1,6 @@
 """A step's update as a line of working: the rule's own description, with the numbers filled in."""
 
+import math
 from string import Formatter
 from typing import Any
 
@@ -55,12 +56,18 @@ class Working:
             text += before + (f"({shown})" if bracketed else shown)
         return text
 
+    def _value(self, update: Update, entry: Any, when: str = "new") -> str:
+        """A posterior has an infinite centre until its arm's first reward."""
+        kept = dict(zip(self.rule.followed, entry[when], strict=False))
+        known = all(math.isfinite(kept.get(name, 0)) for name in update.fields)
+        return self._filled(update.value, entry, when) if known else "none yet"
+
     def _waits_until(self, step: int) -> int | None:
         known = self._feedback.known_after(step)
         return known if known > step else None
 
     def _line(self, update: Update, entry: Any) -> str:
-        new = self._filled(update.value, entry)
+        new = self._value(update, entry)
         if not update.working:
             return f"It moved {update.name} to {new}, {update.words}."
         return f"{update.symbol} ← {self._filled(update.working, entry)} = {new}"
@@ -74,7 +81,7 @@ class Working:
         if not updates:
             return "It updates nothing."
         if self._feedback.batch > 1:
-            new = self._filled(updates[-1].value, entry)
+            new = self._value(updates[-1], entry)
             return f"With its batch, {updates[-1].name} became {new}."
         return "\n".join(self._line(update, entry) for update in updates)
 
@@ -93,8 +100,8 @@ class Working:
     def row(self, entry: Any, step: int, arm: str) -> list[str]:
         cells = []
         for update in self.rule.updates[-1:]:
-            old = [self._filled(update.value, entry, "old")] * update.is_one_number
-            cells = [*old, self._how(update, entry, step), self._filled(update.value, entry)]
+            old = [self._value(update, entry, "old")] * update.is_one_number
+            cells = [*old, self._how(update, entry, step), self._value(update, entry)]
         pull = [f"{step:,}", arm, self.reward(entry), f"{entry['n']:,}"]
         return [*pull, *cells, number(entry["regret"])]
 

@@ -69,5 +69,5 @@ class Layout:
         """The room for working that a block needs."""
         rule, arms = self.rule, self._problem.arms
         rows = int(rule.table[REGISTERS]) if rule.way is Way.FORMULA else POSTERIOR_ROWS
-        more = shares.room_to_integrate(arms) if draw_of(rule) else self._features
+        more = self._features + (shares.room_to_integrate(arms) if draw_of(rule) else 0)
         return rows * arms * runs + more

@@ -16,7 +16,7 @@ from banditlab.engine.moves.mind import FLOOR, SHARE, Mind, cells, numbers_for
 from banditlab.engine.moves.scoring import FIRST, POSTERIOR_ROWS, SECOND, posterior
 
 BEST, STALE = 1, 2
-NEARLY_SURE = 0.9
+NEARLY_SURE, TRACE = 0.9, 1e-40
 
 
 def out_of_date(arms: int) -> FloatArray:
@@ -29,31 +29,41 @@ def room_to_integrate(arms: int) -> int:
 
 
 @kernel
-def of_betas(p: Pointer[float], a: Pointer[float], b: Pointer[float], arms: int) -> None:
-    best_arm.chances_of_best(p, best_arm.BETA, a, b, b, arms, after(b, arms))
+def of_betas(
+    p: Pointer[float], a: Pointer[float], b: Pointer[float], arms: int, work: Pointer[float]
+) -> None:
+    best_arm.chances_of_best(p, best_arm.BETA, a, b, b, arms, work)
 
 
 @kernel
-def of_normals(p: Pointer[float], centre: Pointer[float], sd: Pointer[float], arms: int) -> None:
-    best_arm.chances_of_best(p, best_arm.NORMAL, centre, sd, sd, arms, after(sd, arms))
+def of_normals(
+    p: Pointer[float], centre: Pointer[float], sd: Pointer[float], arms: int, work: Pointer[float]
+) -> None:
+    best_arm.chances_of_best(p, best_arm.NORMAL, centre, sd, sd, arms, work)
 
 
 @kernel
 def chances_of_best(mind: Mind, run: int, integrate: Any) -> Pointer[float]:
-    """By arm, for one run, after `note_posteriors`. Untried arms come first, and share alike."""
+    """By arm, for one run, after `note_posteriors`.
+
+    Untried arms come first, and share alike. The others keep a trace of their chances among
+    themselves, so that a rule which never gives one arm all knows who should have the rest.
+    """
     p = posterior(mind, POSTERIOR_ROWS)
     first = after(p, mind.arms)
     second = after(first, mind.arms)
-    untried = 0
-    for arm in range(mind.arms):
-        first[arm] = posterior(mind, FIRST)[arm * mind.runs + run]
-        second[arm] = posterior(mind, SECOND)[arm * mind.runs + run]
-        untried += first[arm] == UNTRIED
-    if untried:
-        for arm in range(mind.arms):
-            p[arm] = (first[arm] == UNTRIED) / untried
-    else:
-        integrate(p, first, second, mind.arms)
+    tried = 0
+    for i in range(run, cells(mind), mind.runs):
+        first[tried] = posterior(mind, FIRST)[i]
+        second[tried] = posterior(mind, SECOND)[i]
+        tried += first[tried] != UNTRIED
+    if tried:
+        integrate(p, first, second, tried, after(second, mind.arms))
+    untried = mind.arms - tried
+    for arm in range(mind.arms - 1 if untried else -1, -1, -1):
+        is_tried = posterior(mind, FIRST)[arm * mind.runs + run] != UNTRIED
+        tried -= is_tried
+        p[arm] = TRACE * p[tried] if is_tried else 1 / untried
     return p
 
 
@@ -85,7 +95,7 @@ def refresh_shares(mind: Mind, t: int, share: Any) -> None:
             offered = Sharing(p[i], 1 - p[i] if p[i] < NEARLY_SURE else rivals, mind.arms)
             mind.derived[i] = apply(share, offered, numbers_for(mind, SHARE))
             total += mind.derived[i]
-        for i in range(run, cells(mind), mind.runs):  # an arm with no rival gets all
+        for i in range(run, cells(mind), mind.runs):  # a lone arm gets all
             mind.derived[i] = mind.derived[i] / total if total else p[i]
         _clip(mind, mind.derived, run, mind.settings[FLOOR])
 

@@ -44,6 +44,8 @@ OTHER_EVENTS = (
 )
 CROWD = 100  # more visits or impressions than one person usually has
 
+EXPORTED_STEPS = {"step", "n", "old_q", "new_q"}  # our own, whose n is the pulls so far
+
 
 def _known(values: FloatArray) -> FloatArray:
     return values[~np.isnan(values)]
@@ -92,6 +94,8 @@ def guess_counts(cast: Cast, said: RewardIs | None) -> RewardIs | None:
     cells = cast.cells
     if "failures" in cast.roles:
         return "total"
+    if "count" not in cast.roles and not said and EXPORTED_STEPS.issubset(cast.layout.headers):
+        return None
     whole = [
         (each, column)
         for each, column in cast.candidates("count")
