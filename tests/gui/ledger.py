@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMessageBox
 import banditlab
 from banditlab.files.documents import open_document
 from banditlab.files.lessons import lesson_paths
+from banditlab.gui.code.sources import python_agent
 
 LESSONS = {banditlab.load(path).title for path in lesson_paths().values()}
 
@@ -50,8 +51,11 @@ class Ledger:
         current = study and study.results
         current = current and current.grid.experiment is self.window.document.experiment and current
         document = self.window.document
-        typed = {("code", document.typed_code.text)} if document.typed_code else set()
-        return made_by_hand(document.experiment) | points_of(current) | typed
+        work = made_by_hand(document.experiment) | points_of(current)
+        if typed := document.typed_code:  # it stands for the code that it began from
+            agent = python_agent(document.experiment, typed.agent)
+            return work - {("code", agent and agent.source)} | {("code", typed.text)}
+        return work
 
     def _read_file(self):
         if (path := self.window.files.path) and path.exists():

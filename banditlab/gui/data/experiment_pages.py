@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, cast
 
-import banditlab
 from banditlab.bandits.matrix import Matrix
 from banditlab.core.intervals import critical_value
 from banditlab.core.progress import Progress
@@ -38,7 +37,12 @@ class MatrixPage(DataPage):
         return isinstance(experiment.bandit, Matrix)
 
     def job(self, focus: Focus) -> Callable[[Progress], Any]:
-        return lambda progress: banditlab.run(focus.experiment.but(study=None), progress=progress)
+        def work(progress: Progress) -> Results:
+            from banditlab.engine.simulation import Simulation
+
+            return Simulation(Results.empty(focus.experiment)).finish(progress)
+
+        return work
 
     def display(self, results: Results) -> None:
         for panel, plot in zip(self.panels, ("regret", "counts"), strict=True):
@@ -60,7 +64,8 @@ class MatrixPage(DataPage):
             ]
         )
         report = Report(["Agent", "Total reward", "Rows matched", "Effective size"], rows)
-        self.report(self.table, "Totals", report, [*results.experiment.agent_colours(), "faint"])
+        inks = [results.experiment.agent_colours()[agent.index] for agent in results.agents]
+        self.report(self.table, "Totals", report, [*inks, "faint"])
 
 
 class InferencePage(DataPage):

@@ -18,7 +18,7 @@ class AgentPicker(QTreeWidget):
         super().__init__(parent)
         self.setWindowFlags(Qt.WindowType.Popup)
         self.setAccessibleName("Agents to add")
-        self._picked = picked
+        self._picked, self._picking = picked, False
         self.setColumnCount(2)
         self.setHeaderHidden(True)
         self.setItemsExpandable(False)
@@ -54,8 +54,10 @@ class AgentPicker(QTreeWidget):
 
     def _pick(self, item: QTreeWidgetItem) -> None:
         if self.isVisible() and item.parent() is not None:
+            self._picking = True  # which may ask a question, and it must outlive that
             self.hide()
             self._picked(READY_MADE[item.text(0)])
+            self.deleteLater()
 
     def event(self, event: QEvent) -> bool:
         clicked = isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseButtonPress
@@ -66,4 +68,5 @@ class AgentPicker(QTreeWidget):
         return super().event(event)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.deleteLater()
+        if not self._picking:
+            self.deleteLater()
