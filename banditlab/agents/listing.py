@@ -77,7 +77,7 @@ def _summary(agent: Agent, rule: Rule) -> str:
         *_comment(TIES[agent.estimation().first_wins_ties] * ranks),
         *(line for name in GLOSSES if name in used for line in _comment(GLOSSES[name])),
     ]
-    return "\n".join(lines) + "\n"
+    return "\n".join(lines).replace("\xa0", " ") + "\n"  # the spaces that kept equations whole
 
 
 def _equations(numbers: dict[str, float]) -> str:

@@ -76,7 +76,7 @@ def why(decision: "Decision", names: list[str], formula: str) -> str:
     """Why this arm."""
     name = called(names[decision.arm])
     if decision.how == choices.BY_CODE:
-        return f"Its choose method returned {decision.arm}, which is {name}."
+        return f"Its choose method returned {decision.arm}, which counting from 0 is {name}."
     if decision.how == choices.FIXED:
         return f"Its rule ({formula}) leaves one choice: {name}."
     if decision.by_chance:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from banditlab.agents.estimates import ESTIMATE
-from banditlab.agents.rule import Meaning
+from banditlab.agents.rule import Meaning, Way
 from banditlab.analysis.narration import number, reward_weights, score_name
 from banditlab.analysis.working import Working
 from banditlab.core.kernel import FloatArray, IntArray
@@ -155,6 +155,9 @@ def regret_by_arm(tally: "Tally", names: list[str], ink: Ink, word: str = "Regre
 
 def weights_in_q(working: Working, arm: str, n: int, ink: Ink) -> Chart:
     title, y = f"Weights in Q({arm})", Axis("Weight", from_zero=True)
+    if working.rule.way is Way.OWN_CODE:
+        message = "Q is the plain average of the arm's rewards. Your code may keep its own."
+        return Chart(title, Axis(""), y, message=message)
     if not working.rule.chooses_by_q:
         return Chart(title, Axis(""), y, message="This agent does not choose by Q.")
     if ESTIMATE not in working.rule.updates:

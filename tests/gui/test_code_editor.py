@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLabel
 
 import banditlab
 from banditlab.agents.python.agent import EXAMPLE
-from banditlab.agents.python.consent import is_allowed
+from banditlab.agents.python.consent import allowing, is_allowed
 from banditlab.gui.playback import FASTEST
 from tests.gui.coding import (
     always,
@@ -246,3 +246,12 @@ def test_an_endless_loop_holds_nothing_up(app, tmp_path, monkeypatch, way_out):
     work, done = app.window.views.current.work, []
     work.start(lambda _: "free", done.append)
     app.wait(lambda: done)
+
+
+def test_a_stopped_agent_is_listed_with_its_reason_on_recorded_rewards(app):
+    matrix = {"kind": "matrix", "names": ["a", "b"], "rewards": [0, 1] * 5}
+    source = always("1 // 0")
+    with allowing([source]):
+        app.use(with_code("ucb", source, steps=5).but(bandit=matrix))
+        table = app.view("data").pages["matrix"].table
+    assert "ZeroDivisionError" in table.rows.cells(2)[1]

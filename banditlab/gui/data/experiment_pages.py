@@ -63,9 +63,12 @@ class MatrixPage(DataPage):
                 steps,
             ]
         )
+        names, colours = results.plan.agent_names, results.experiment.agent_colours()
+        rows += [[names[index], str(stop), "", ""] for index, stop in results.stopped.items()]
         report = Report(["Agent", "Total reward", "Rows matched", "Effective size"], rows)
-        inks = [results.experiment.agent_colours()[agent.index] for agent in results.agents]
-        self.report(self.table, "Totals", report, [*inks, "faint"])
+        inks = [colours[agent.index] for agent in results.agents]
+        stopped = [colours[index] for index in results.stopped]
+        self.report(self.table, "Totals", report, [*inks, "faint", *stopped])
 
 
 class InferencePage(DataPage):
