@@ -1,5 +1,6 @@
 """One step of one run, with everything that explains it."""
 
+import copy
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from banditlab.analysis import narration
@@ -8,6 +9,7 @@ from banditlab.core.kernel import FloatArray
 from banditlab.core.progress import Progress, unwatched
 from banditlab.engine.plan import Plan
 from banditlab.experiment.document import Experiment
+from banditlab.experiment.errors import AgentStopped
 from banditlab.experiment.views import Spotlight
 
 if TYPE_CHECKING:
@@ -33,6 +35,8 @@ class Moment(NamedTuple):
     decision: "Decision"
     entry: Any  # of the log
     tally: "Tally"
+    last: int  # the last step that can be looked at
+    stop: AgentStopped | None  # what ends the run early
 
     @property
     def working(self) -> Working:
@@ -58,27 +62,50 @@ class Moment(NamedTuple):
         return opening, f"{paid}  {update}"
 
 
+class Future(NamedTuple):
+    """A run to its end, or to just before its agent's code fails."""
+
+    replay: "Replay"
+    curve: tuple[FloatArray, FloatArray]
+    last: int
+    stop: AgentStopped | None = None
+
+    @classmethod
+    def of(cls, replay: "Replay", progress: Progress) -> "Future":
+        from banditlab.engine.python.failures import Failed
+
+        steps = replay.plan.experiment.steps
+        try:
+            return cls(replay, replay.regret_curve(steps, progress), steps)
+        except Failed as stop:
+            if stop.fatal or (last := stop.step - 1) < 1:
+                raise
+            return cls(replay, replay.regret_curve(last, progress), last, copy.copy(stop))
+
+
 class Inspector:
     """Keeps the runs last looked at, so that moving along one costs almost nothing."""
 
     def __init__(self) -> None:
-        self._replays: dict[object, tuple[Replay, tuple[FloatArray, FloatArray]]] = {}
+        self._futures: dict[object, Future] = {}
 
     def look(self, plan: Plan, spot: Spotlight, progress: Progress = unwatched) -> Moment:
         from banditlab.engine.replay import Replay
 
         agent = spot.agent - 1
-        replays = {}
+        futures: dict[object, Future] = {}
         for fork in dict.fromkeys([None, spot.fork]):
             key = plan.fingerprints[agent], spot.run, fork
-            if key not in self._replays:
-                replay = Replay(
-                    plan, agent, spot.run - 1, {fork.step: fork.arm - 1} if fork else {}
-                )
-                self._replays[key] = replay, replay.regret_curve(progress)
-            replays[key] = self._replays[key]
-            replays[key][0].plan = plan  # a kept run has the same numbers, but perhaps new names
-        self._replays = dict[object, Any](replays.items())
-        replay, futures = replays[key][0], [curve for _, curve in replays.values()]
+            if key not in self._futures:
+                forced = {fork.step: fork.arm - 1} if fork else {}
+                self._futures[key] = Future.of(Replay(plan, agent, spot.run - 1, forced), progress)
+            futures[key] = self._futures[key]
+            futures[key].replay.plan = plan  # it has the same numbers, but perhaps new names
+        self._futures = futures
+        replay, _, last, stop = futures[key]
+        spot = spot.but(step=min(spot.step, last))
+        curves = [future.curve for future in futures.values()]
         decision, entry = replay.decision(spot.step), replay.log(spot.step, spot.step)[0]
-        return Moment(spot, plan, replay, futures, decision, entry, replay.tally(spot.step))
+        return Moment(
+            spot, plan, replay, curves, decision, entry, replay.tally(spot.step), last, stop
+        )

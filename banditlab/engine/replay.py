@@ -106,7 +106,10 @@ class Replay:
     def log(self, first: int, last: int) -> NDArray[Any]:
         return np.concatenate([np.empty(0, LOG_ENTRY), *self.chunks(first, last)])
 
-    def regret_curve(self, progress: Progress = unwatched) -> tuple[FloatArray, FloatArray]:
-        """The whole run's regret at the checkpoints. After it, every step is near a waypoint."""
-        self._reach(self.plan.experiment.steps, progress)
-        return self.plan.checkpoints.astype(float), self._regrets
+    def regret_curve(
+        self, until: int, progress: Progress = unwatched
+    ) -> tuple[FloatArray, FloatArray]:
+        """At the checkpoints up to a step. After it, every step up to there is near a waypoint."""
+        self._reach(until, progress)
+        rows = self.plan.rows(until)
+        return self.plan.checkpoints[:rows].astype(float), self._regrets[:rows]

@@ -255,3 +255,16 @@ def test_a_stopped_agent_is_listed_with_its_reason_on_recorded_rewards(app):
         app.use(with_code("ucb", source, steps=5).but(bandit=matrix))
         table = app.view("data").pages["matrix"].table
     assert "ZeroDivisionError" in table.rows.cells(2)[1]
+
+
+def test_why_follows_a_run_up_to_its_mistake(app):
+    source = always("1 if t < 8 else 1 // 0")
+    with allowing([source]):
+        app.use(with_code(source, "ucb"))
+        app.view("why").go(step=15)
+        why = app.view("why")
+        assert (why.spot.step, why.timeline.maximum(), why.steps.rows.rowCount()) == (7, 7, 7)
+        assert "ends after step 7. Line 7, in run 1 at step 8" in why.stop_line.text()
+        why.go(agent=2)
+        assert app.view("why").timeline.maximum() == 20
+        assert why.stop_line.isHidden()

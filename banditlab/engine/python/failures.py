@@ -26,6 +26,11 @@ class Failed(AgentStopped):
     order: tuple[int, ...] = ()  # of several failures, the earliest is told
     fatal = False  # whether it took its process with it, which makes it costly to meet again
 
+    @property
+    def step(self) -> int:
+        """0 before the first."""
+        return self.order[0] if self.order else 0
+
 
 def is_fatal(failure: AgentStopped) -> bool:
     return isinstance(failure, Failed) and failure.fatal

@@ -103,10 +103,13 @@ class WhyView(View):
         )
         above = basics.splitter("Notes", (self.knowledge, 1050), (self.notes, 300))
         self._body = basics.splitter("Decision and run", (above, 370), (below, 280), across=False)
-        layout = basics.column(timeline, self._body, basics.STRETCH, gap=6)
-        layout.setStretch(1, 1)
+        self.stop_line = basics.label(style="error", wrap=True)
+        self.stop_line.hide()
+        layout = basics.column(timeline, self.stop_line, self._body, basics.STRETCH, gap=6)
+        layout.setStretch(2, 1)
         self.setLayout(layout)
-        self.work.failed.connect(self._body.hide)
+        for shown in self._body, self.stop_line:
+            self.work.failed.connect(shown.hide)
         self.work.changed.connect(lambda: self._body.setEnabled(not self.work.busy))
         playback.updated.connect(self._offer_ranks)
         self._offer_fork()
@@ -131,15 +134,19 @@ class WhyView(View):
         plan = self._playback.results.plan
         self.spot = spot = within(self.spot, plan.experiment)
         basics.set_items(self.agent, plan.agent_names, spot.agent - 1)
-        with QSignalBlocker(self.timeline):
-            self.timeline.setMaximum(plan.experiment.steps)
-            self.timeline.setValue(spot.step)
-        for form in self.run_form, self.step_form:
-            form.display(dict(spot))
+        if not (self.moment and self.moment.stop and self.moment.plan is plan):
+            self._show_place(plan.experiment.steps)
         self._offer_ranks()
         self.work.start(partial(self._inspector.look, plan, spot), self._show)
         if self.work.busy and not (self.moment and self.moment.plan is plan):
             self._body.hide()  # what it shows belongs to other settings
+
+    def _show_place(self, last: int) -> None:
+        with QSignalBlocker(self.timeline):
+            self.timeline.setMaximum(last)
+            self.timeline.setValue(self.spot.step)
+        for form in self.run_form, self.step_form:
+            form.display(dict(self.spot))
 
     def _typed(self, values: dict[str, Any], _: object) -> None:
         self.go(**values, **({"fork": None} if "run" in values else {}))
@@ -173,6 +180,10 @@ class WhyView(View):
         experiment, entry = plan.experiment, moment.entry
         names, ink = experiment.bandit.arm_names(), experiment.agent_colours()[spot.agent - 1]
         working = moment.working
+        self.spot = spot  # which may have been held back
+        self._show_place(moment.last)
+        stop = moment.stop and f"This run ends after step {moment.last:,}. {moment.stop}"
+        basics.say(self.stop_line, stop or "")
         self._body.show()
         self.knowledge.display(
             moment.decision,
@@ -189,7 +200,7 @@ class WhyView(View):
         by_context = [
             entries[first : first + len(names)] for first in range(0, len(entries), len(names))
         ]
-        self.steps.show_log(moment.replay.log, experiment.steps, spot.step, by_context, working)
+        self.steps.show_log(moment.replay.log, moment.last, spot.step, by_context, working)
         curves = [Line(*moment.futures[0], ink, "Regret")]
         if spot.fork:
             ends = [number(future[1][-1]) for future in moment.futures]
@@ -218,7 +229,7 @@ class WhyView(View):
         if self.moment is None or self.work.busy:
             return {}
         plan, replay = self.moment.plan, self.moment.replay
-        runs = [(plan.agent_names[self.spot.agent - 1], replay, plan.experiment.steps)]
+        runs = [(plan.agent_names[self.spot.agent - 1], replay, self.moment.last)]
         return {"This Run's Steps": lambda: steps_sheet(runs)}
 
     def run(self) -> None:
