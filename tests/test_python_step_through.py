@@ -11,6 +11,7 @@ from banditlab.analysis.advice import next_pulls, replay_agents
 from banditlab.analysis.inspection import Inspector
 from banditlab.analysis.playing import Match
 from banditlab.engine.plan import Plan
+from banditlab.experiment.edits import with_code
 from banditlab.experiment.game import dealt
 from banditlab.experiment.log import Log
 from banditlab.experiment.views import Fork, Spotlight
@@ -88,3 +89,15 @@ def test_it_is_replayed_on_a_log_and_asked_for_the_next_arm(timing, monkeypatch)
     mine, theirs = next_pulls(log, like, None, 5)
     assert mine.batch.tolist() == theirs.batch.tolist()
     assert mine.decision.others == {"self.seen": 300}
+
+
+def test_a_keyword_that_is_renamed_is_no_longer_swept():
+    source = SOURCE.replace("arms):", "arms, hope=1.0, fear=1.0):")
+    sweeps = [
+        {"targets": [{"setting": f"agents[0].values.{name}"}], "values": [1, 2]}
+        for name in ("hope", "fear")
+    ]
+    setup = experiment(TESTBED, agent("python", source=source), study={"sweeps": sweeps})
+    (sweep,) = with_code(setup, 0, source.replace("hope", "wish")).study.sweeps
+    assert sweep.targets[0].setting == "agents[0].values.fear"
+    assert with_code(setup, 0, SOURCE).study is None

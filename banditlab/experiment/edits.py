@@ -1,6 +1,6 @@
 """Edits that touch more than one field. Each gives a new, valid value."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -37,8 +37,6 @@ def with_agents(experiment: Experiment, start: int, stop: int, new: Sequence[Age
     agents: list[Agent] = [agent.but(colour=colour) for agent, colour in coloured]
     agents[start:stop] = new
     edited = experiment.but(agents=agents)
-    if experiment.study is None:
-        return edited
     # A study's targets follow their agents, which are known by their colours.
     places = {colour: index for index, colour in enumerate(edited.agent_colours())}
     renamed = {
@@ -46,16 +44,33 @@ def with_agents(experiment: Experiment, start: int, stop: int, new: Sequence[Age
         for i, c in enumerate(experiment.agent_colours())
         if c in places
     }
+
+    def moved(setting: str) -> str | None:
+        owner, dot, key = setting.partition(".")
+        gone = owner.startswith("agents") and owner not in renamed
+        return None if gone else renamed.get(owner, owner) + dot + key
+
+    return _with_targets(edited, moved)
+
+
+def with_code(experiment: Experiment, index: int, source: str) -> Experiment:
+    """Give an agent in Python another source. A keyword that is gone is no longer swept."""
+    agents = list[Agent](experiment.agents)
+    agents[index] = agents[index].adjusted({"source": source})
+    lost = experiment.agents[index].offered().keys() - agents[index].offered().keys()
+    gone = {f"agents[{index}].{key}" for key in lost}
+    return _with_targets(experiment.but(agents=agents), lambda old: None if old in gone else old)
+
+
+def _with_targets(experiment: Experiment, moved: Callable[[str], str | None]) -> Experiment:
+    """Rename the settings that a study sweeps, and drop those for which there is no name."""
+    if experiment.study is None:
+        return experiment
     sweeps = []
     for sweep in experiment.study.sweeps:
-        parts = [(target, *target.setting.partition(".")) for target in sweep.targets]
-        kept = [
-            t.but(setting=renamed.get(owner, owner) + dot + key)
-            for t, owner, dot, key in parts
-            if owner in renamed or not owner.startswith("agents")
-        ]
+        kept = [t.but(setting=new) for t in sweep.targets if (new := moved(t.setting))]
         sweeps += [sweep.but(targets=kept)] if kept else []
-    return edited.but(study=experiment.study.but(sweeps=sweeps) if sweeps else None)
+    return experiment.but(study=experiment.study.but(sweeps=sweeps) if sweeps else None)
 
 
 def with_arms(bandit: Arms, start: int, stop: int, new: Sequence[Arm]) -> Arms:

@@ -4,11 +4,10 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from banditlab.agents.base import Agent
 from banditlab.agents.python.agent import PythonAgent
 from banditlab.agents.python.outline import MAX_LENGTH, outline
 from banditlab.experiment.document import Experiment
-from banditlab.experiment.edits import with_agents
+from banditlab.experiment.edits import with_agents, with_code
 
 Tag = tuple[int, int]  # an agent's colour, which it keeps as it moves, and which of that colour
 
@@ -54,7 +53,5 @@ def with_source(experiment: Experiment, tag: Tag | None, source: str) -> tuple[E
         index = len(experiment.agents)
         edited = with_agents(experiment, index, index, [PythonAgent(source=source)])
     else:
-        agents = list[Agent](experiment.agents)
-        agents[index] = agents[index].adjusted({"source": source})
-        edited = experiment.but(agents=agents)
+        edited = with_code(experiment, index, source)
     return edited, tags(edited)[index]
