@@ -1,6 +1,7 @@
 """What a rule says of itself is true: its chances, its update and its code."""
 
 import ast
+import copy
 import inspect
 import re
 from pathlib import Path
@@ -13,6 +14,7 @@ from scipy import integrate, stats
 import banditlab
 from banditlab import agents
 from banditlab.agents.listing import code_of
+from banditlab.agents.python.agent import PythonAgent
 from banditlab.analysis import narration
 from banditlab.analysis.inspection import Inspector
 from banditlab.analysis.working import Working
@@ -23,6 +25,7 @@ from banditlab.experiment.views import Spotlight
 from tests.helpers import (
     BUILT_IN,
     FILMS,
+    LINEAR,
     TESTBED,
     agent,
     coins,
@@ -141,27 +144,45 @@ def test_the_code_shown_is_all_that_runs(name):
     rule, code = setup.agents[0].rule(setup.problem()), code_of(setup.agents[0], setup.problem())
     for function in filter(None, rule.functions):
         assert inspect.getsource(function).removeprefix("@kernel\n") in code
-    tree = list(ast.walk(ast.parse(code)))
-    called = {node.func.id for node in tree if isinstance(getattr(node, "func", None), ast.Name)}
-    defined = {node.name for node in tree if isinstance(node, ast.FunctionDef)}
-    plain = {"sqrt", "log", "min", "max", "int", "float", "range", "kept"}
-    assert all(name in vars(agents.choices) for name in called - defined - plain)
+    ast.parse(code)
 
 
-@pytest.mark.parametrize(
-    ("who", "words"),
-    [
-        (agent("formula", score="Q + c*since()", values={"c": 3}), "c = 3"),
-        (agent("linucb", ridge=5), "I/5"),
-        (agent("script", pulls=[2, 1, 2]), "table is 2 1 2"),
-        (agent("ucb", ties="first"), "Ties go to the first"),
-        (agent("thompson", floor=0.2, prior_wins=3), "a = 3"),
-    ],
-)
-def test_the_code_shown_has_the_numbers_that_it_runs_with(who, words):
-    setup = experiment(coins(0.3, 0.5), who)
+@pytest.mark.parametrize("name", [n for n in RULES if n not in ("Formula", "Drawing", "Oracle")])
+def test_the_code_shown_works_as_an_agent_in_python_with_the_same_chances(name):
+    rewards, tries = RECORDS[0], 1 if "sampling" in name or name == "Clipped" else 400
+    cohort, desk = taught(RULES[name], rewards)
+    move(cohort, desk, "choose", 10)
+    move(cohort, desk, "weigh", 10)
+    source, names = code_of(cohort.agent, cohort.plan.problem), {}
+    exec(source, names)
+    mine = names[PythonAgent(source=source).class_name](4, rng := np.random.default_rng(1))
+    for arm, paid in enumerate(rewards):
+        for reward in paid:
+            if cohort.rule.asks_for("pi"):
+                mine.choose(1)
+            mine.learn(arm, reward)
+    twins = [copy.deepcopy(mine, {id(rng): rng}) for _ in range(tries)]
+    shares = np.bincount([twin.choose(10) for twin in twins], minlength=4) / tries
+    chances = desk.chance[:, 0]
+    if hasattr(mine, "chances"):
+        assert twins[0].chances == pytest.approx(chances)
+    else:
+        assert (abs(shares - chances) <= 4 * np.sqrt(abs(chances * (1 - chances)) / tries)).all()
+
+
+def test_a_linear_agents_code_pulls_as_it_does():
+    setup = experiment(LINEAR, agent("linucb", ridge=5, ties="first"), steps=50, runs=3)
+    source = code_of(setup.agents[0], setup.problem())
+    both = setup.but(agents=[*setup.agents, agent("python", source=source)])
+    built_in, pasted = banditlab.run(both, trust=True).agents
+    assert pasted.scores("regret").tolist() == built_in.scores("regret").tolist()
+
+
+def test_a_formulas_code_has_its_text_and_numbers():
+    setup = experiment(coins(0.3, 0.5), agent("formula", score="Q + c*since()", values={"c": 3}))
     code = code_of(setup.agents[0], setup.problem())
-    assert words in " ".join(code.replace("#", "").split())
+    assert "Q + c*since()" in code
+    assert "c = 3" in code
 
 
 def test_exported_steps_open_as_a_log(tmp_path):

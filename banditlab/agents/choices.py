@@ -3,12 +3,11 @@
 import math
 from typing import NamedTuple
 
-from banditlab.core.kernel import kernel
+from banditlab.core.views import View
 
 UNTRIED = math.inf  # the score that puts an arm first
-UNDECIDED = -1.0
-# How a choice was made:
-HIGHEST, BY_COIN, UNIFORM, FIXED, BY_CHANCE, BY_CODE = range(6)
+# A choice is an arm, counted from 0, or one of these. The engine then knows each arm's chance.
+HIGHEST_SCORE, ANY_ARM = -1, -2
 
 
 class BetaDraw(NamedTuple):
@@ -25,30 +24,12 @@ class NormalDraw(NamedTuple):
     sd: float
 
 
-class Choice(NamedTuple):
-    """The engine tosses any coin, and so knows the chance that each arm had."""
+class Coin(View):
+    """A uniform draw from 0 to 1, for choosing `ANY_ARM` below some ε and `HIGHEST_SCORE` above.
 
-    how: int
-    arm: int
-    epsilon: float
+    It notes the ε that it is held against.
+    """
 
-
-@kernel
-def highest_score() -> Choice:
-    return Choice(HIGHEST, 0, 0.0)
-
-
-@kernel
-def any_arm_or_else_highest(epsilon: float) -> Choice:
-    return Choice(BY_COIN, 0, float(epsilon))
-
-
-@kernel
-def any_arm() -> Choice:
-    return Choice(UNIFORM, 0, 1.0)
-
-
-@kernel
-def pull(arm: float) -> Choice:
-    """Arms count from 0."""
-    return Choice(FIXED, int(arm), 0.0)
+    def __lt__(self, epsilon: float) -> bool:
+        self.memory[self.stride] = epsilon
+        return self.memory[0] < epsilon

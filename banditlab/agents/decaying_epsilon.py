@@ -5,27 +5,30 @@ from math import sqrt
 from typing import Literal
 
 from banditlab.agents.base import Estimator
-from banditlab.agents.choices import Choice, any_arm_or_else_highest
+from banditlab.agents.choices import ANY_ARM, HIGHEST_SCORE, Coin
 from banditlab.agents.greedy import estimate
 from banditlab.agents.rule import Meaning, Rule
 from banditlab.core.problem import Problem
 from banditlab.core.spec import LARGEST, Number, param
 
 
-def inverse(t: int, k: int, c: float) -> Choice:
-    return any_arm_or_else_highest(epsilon=min(1.0, c * k / t))
+def inverse(coin: Coin, t: int, k: int, c: float) -> int:
+    epsilon = min(1.0, c * k / t)
+    return ANY_ARM if coin < epsilon else HIGHEST_SCORE
 
 
-def inverse_root(t: int, c: float) -> Choice:
-    return any_arm_or_else_highest(epsilon=min(1.0, c / sqrt(t)))
+def inverse_root(coin: Coin, t: int, c: float) -> int:
+    epsilon = min(1.0, c / sqrt(t))
+    return ANY_ARM if coin < epsilon else HIGHEST_SCORE
 
 
-def geometric(t: int, c: float, decay: float) -> Choice:
-    return any_arm_or_else_highest(epsilon=min(1.0, c * decay ** float(t)))
+def geometric(coin: Coin, t: int, c: float, decay: float) -> int:
+    epsilon = min(1.0, c * decay ** float(t))
+    return ANY_ARM if coin < epsilon else HIGHEST_SCORE
 
 
 SCHEDULES = {"inverse": "c·k/t", "inverse-root": "c/√t", "geometric": "c·dᵗ"}
-CHOOSERS: dict[str, Callable[..., Choice]] = {
+CHOOSERS: dict[str, Callable[..., int]] = {
     "inverse": inverse,
     "inverse-root": inverse_root,
     "geometric": geometric,

@@ -21,8 +21,9 @@ class Fader(Me):
 
 
 def score(arm: Fading, me: Fader, c: float) -> float:
-    bound = arm.q + c * sqrt(me.log_of_all / arm.weight)
-    return bound if arm.weight else UNTRIED
+    if not arm.weight:
+        return UNTRIED
+    return arm.q + c * sqrt(me.log_of_all / arm.weight)
 
 
 def count_all(me: Fader, gamma: float) -> None:

@@ -3,21 +3,21 @@
 from typing import Literal
 
 from banditlab.agents.base import Estimator
-from banditlab.agents.choices import UNDECIDED, Choice, any_arm, highest_score, pull
-from banditlab.agents.explore_then_commit import Committing
+from banditlab.agents.choices import ANY_ARM, HIGHEST_SCORE
+from banditlab.agents.explore_then_commit import UNDECIDED, Committing
 from banditlab.agents.greedy import estimate
 from banditlab.agents.rule import Meaning, Rule
 from banditlab.core.problem import Problem
 from banditlab.core.spec import Probability, param
 
 
-def choose(me: Committing, t: int, leader: int, trial_steps: int) -> Choice:
+def choose(me: Committing, t: int, leader: int, trial_steps: int) -> int:
     if t <= trial_steps:
-        return any_arm()
+        return ANY_ARM
     if me.winner != UNDECIDED:
-        return pull(me.winner)
+        return int(me.winner)
     me.winner = leader
-    return highest_score()
+    return HIGHEST_SCORE
 
 
 class EpsilonFirst(Estimator):

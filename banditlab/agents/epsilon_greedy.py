@@ -3,15 +3,17 @@
 from typing import Literal
 
 from banditlab.agents.base import Estimator
-from banditlab.agents.choices import Choice, any_arm_or_else_highest
+from banditlab.agents.choices import ANY_ARM, HIGHEST_SCORE, Coin
 from banditlab.agents.greedy import estimate
 from banditlab.agents.rule import Meaning, Rule
 from banditlab.core.problem import Problem
 from banditlab.core.spec import Probability, param
 
 
-def choose(epsilon: float) -> Choice:
-    return any_arm_or_else_highest(epsilon)
+def choose(coin: Coin, epsilon: float) -> int:
+    if coin < epsilon:
+        return ANY_ARM  # explore
+    return HIGHEST_SCORE  # exploit
 
 
 class EpsilonGreedy(Estimator):

@@ -17,12 +17,12 @@ def count(arm: Arm, reward: float) -> None:
 
 @kernel
 def update_estimate(arm: Arm, reward: float, step_size: float = 0) -> None:
-    """Q ← Q + α·(R − Q). With no step size, α is 1/N, which gives the sample average."""
+    """Q ← Q + α·(R − Q). A step size of 0 stands for α = 1/N, the sample average."""
     count(arm, reward)
     if step_size:
         arm.q += step_size * (reward - arm.q)
-    elif reward != arm.q:
-        arm.q = arm.total / arm.n  # in this form, arms with equal records tie exactly
+    elif reward != arm.q:  # or the average stays as it is, safe from rounding
+        arm.q = arm.total / arm.n
 
 
 class Varied(Arm):

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from banditlab.agents.base import Estimator
-from banditlab.agents.choices import UNDECIDED, Choice, highest_score, pull
+from banditlab.agents.choices import HIGHEST_SCORE
 from banditlab.agents.greedy import estimate
 from banditlab.agents.memory import Arm, Me
 from banditlab.agents.rule import Meaning, Rule
@@ -15,14 +15,16 @@ from banditlab.core.problem import Problem
 from banditlab.core.spec import Whole, param
 from banditlab.core.views import kept
 
+UNDECIDED = -1.0
+
 
 class Committing(Me):
     winner: float = kept(UNDECIDED)
 
 
-def choose(arms: Sequence[Arm], me: Committing, k: int, leader: int, m: int) -> Choice:
+def choose(arms: Sequence[Arm], me: Committing, k: int, leader: int, m: int) -> int:
     if me.winner != UNDECIDED:
-        return pull(me.winner)
+        return int(me.winner)
     turn = 0
     explored = True
     for a in range(k):
@@ -30,9 +32,9 @@ def choose(arms: Sequence[Arm], me: Committing, k: int, leader: int, m: int) -> 
         if arms[a].n + arms[a].waiting < arms[turn].n + arms[turn].waiting:
             turn = a
     if not explored:
-        return pull(turn)
+        return turn
     me.winner = leader
-    return highest_score()
+    return HIGHEST_SCORE
 
 
 class ExploreThenCommit(Estimator):

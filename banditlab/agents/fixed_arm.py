@@ -3,14 +3,13 @@
 from typing import Literal
 
 from banditlab.agents.base import Agent
-from banditlab.agents.choices import Choice, pull
 from banditlab.agents.rule import Rule
 from banditlab.core.problem import MAX_ARMS, Problem
 from banditlab.core.spec import Whole, param
 
 
-def choose(arm: int) -> Choice:
-    return pull(arm - 1)
+def choose(arm: int) -> int:
+    return arm - 1
 
 
 class FixedArm(Agent):

@@ -8,7 +8,6 @@ from typing import Literal
 
 from banditlab.agents import misfits
 from banditlab.agents.base import Agent
-from banditlab.agents.estimates import update_estimate
 from banditlab.agents.memory import Arm, Me
 from banditlab.agents.rule import Meaning, Rule, Way
 from banditlab.agents.updates import Update
@@ -25,7 +24,7 @@ BASELINE = Update(
 PREFERENCE = Update(
     "H",
     "{h}",
-    "{old_h} + {step_size} × ({reward} − {new_mean_reward}) × (1 − {old_pi})",
+    "{old_h} + {alpha} × ({reward} − {new_mean_reward}) × (1 − {old_pi})",
     aside="Every other arm's H moves the opposite way, in proportion to its chance.",
 )
 
@@ -43,11 +42,6 @@ def preference(arm: Preferred) -> float:
     return arm.h
 
 
-def average(arm: Arm, reward: float) -> None:
-    """Q is only for the plots."""
-    update_estimate(arm, reward)
-
-
 def move_baseline(me: Climber, reward: float, baseline: bool) -> None:
     me.rewards += 1
     if baseline:
@@ -55,9 +49,12 @@ def move_baseline(me: Climber, reward: float, baseline: bool) -> None:
 
 
 def climb(
-    arm: Preferred, me: Climber, pulled: bool, reward: float, pi: float, step_size: float
+    arm: Preferred, me: Climber, pulled: bool, reward: float, pi: float, alpha: float
 ) -> None:
-    arm.h += step_size * (reward - me.mean_reward) * (pulled - pi)
+    if pulled:
+        arm.h += alpha * (reward - me.mean_reward) * (1 - pi)
+    else:
+        arm.h -= alpha * (reward - me.mean_reward) * pi
 
 
 class Gradient(Agent):
@@ -96,7 +93,7 @@ class Gradient(Agent):
             Meaning.PREFERENCE,
             Way.SOFTMAX,
             note=move_baseline,
-            learn=average,
+            numbers={"alpha": self.step_size, "step_size": 0},  # Q, for the plots, is an average
             adjust=climb,
             updates=(BASELINE, PREFERENCE) if self.baseline else (PREFERENCE,),
             symbol="H",

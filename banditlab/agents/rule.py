@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
-from banditlab.agents.choices import Choice
+from banditlab.agents.choices import Coin
 from banditlab.agents.estimates import ESTIMATE, update_estimate
 from banditlab.agents.memory import Arm, Me
 from banditlab.agents.updates import Update
@@ -30,6 +30,7 @@ class Choosing(NamedTuple):
     t: int
     k: int
     leader: int  # the arm with the highest score, from 0
+    coin: Coin
     table: Vector
 
 
@@ -76,11 +77,11 @@ OFFERED: tuple[Any, ...] = (Scoring, Choosing, Sharing, Noting, Adjusting, Learn
 class Way(Enum):
     """How scores become a pull."""
 
-    HIGHEST = "the arm with the highest score is pulled"
-    SOFTMAX = "an arm is drawn with a chance p in proportion to exp(score)"
-    SHARES = "an arm is drawn by its chance p of having the highest draw, found by integration"
-    FORMULA = "the arm with the formula's highest value is pulled"
-    OWN_CODE = "the agent's own Python chooses"
+    HIGHEST = auto()  # the arm with the highest score
+    SOFTMAX = auto()  # by a chance p in proportion to exp(score)
+    SHARES = auto()  # by the chance p of having the highest draw, found by integration
+    FORMULA = auto()  # the arm with the highest value of the program in its table
+    OWN_CODE = auto()  # the agent's own Python chooses
 
 
 class Meaning(Enum):
@@ -103,7 +104,7 @@ class Rule:
     score: Callable[..., Any] | None = None  # of each arm: a number, or a draw
     meaning: Meaning = Meaning.OTHER
     way: Way = Way.HIGHEST
-    choose: Callable[..., Choice] | None = None  # where the highest score is not simply taken
+    choose: Callable[..., int] | None = None  # where the highest score is not simply taken
     share: Callable[..., float] | None = None  # an arm's chance, where it is not simply p
     # To learn a reward, in this order:
     note: Callable[..., None] | None = None  # for what belongs to no one arm

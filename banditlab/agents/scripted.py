@@ -5,15 +5,14 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from banditlab.agents.base import Estimator
-from banditlab.agents.choices import Choice, pull
 from banditlab.agents.rule import Rule
 from banditlab.core.problem import MAX_ARMS, Problem, Scale
 from banditlab.core.spec import Whole, param
 from banditlab.core.views import Vector
 
 
-def choose(t: int, table: Vector, length: int) -> Choice:
-    return pull(table[(t - 1) % length] - 1)
+def choose(t: int, table: Vector, length: int) -> int:
+    return int(table[(t - 1) % length]) - 1
 
 
 class Scripted(Estimator):

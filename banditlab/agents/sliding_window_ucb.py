@@ -29,8 +29,9 @@ class Watcher(Me):
 
 
 def score(arm: Recent, t: int, c: float, window: int) -> float:
-    bound = arm.q + c * sqrt(log(min(t, window)) / arm.recent_n)
-    return bound if arm.recent_n else UNTRIED
+    if not arm.recent_n:
+        return UNTRIED
+    return arm.q + c * sqrt(log(min(t, window)) / arm.recent_n)
 
 
 def learn(

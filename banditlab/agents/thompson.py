@@ -49,13 +49,15 @@ def draw_from_normal(arm: NormalArm) -> NormalDraw:
     return NormalDraw(arm.centre, arm.sd)
 
 
-def learn_normal(
-    arm: NormalArm,
-    reward: float,
-    sigma: float,
-    prior_mean: float,
-    prior_n: float,
-    step_size: float,
+def learn_normal(arm: NormalArm, reward: float, sigma: float, step_size: float) -> None:
+    """The posterior is N(Q, σ²/N)."""
+    update_estimate(arm, reward, step_size)
+    arm.centre = arm.q
+    arm.sd = sigma / sqrt(arm.n)
+
+
+def learn_with_prior(
+    arm: NormalArm, reward: float, sigma: float, prior_mean: float, prior_n: float, step_size: float
 ) -> None:
     update_estimate(arm, reward, step_size)
     arm.centre, arm.sd = posterior(arm.q, arm.n, sigma, prior_mean, prior_n)
@@ -76,7 +78,12 @@ BETA = Update(
     "Beta({old_a} + {reward}, {old_b} + {loss})",
     counts=("a", "b"),
 )
-NORMAL = Update("posterior", "N({centre}, {sd}²)", "N({new_q}, {sigma}²/{n})")
+NORMAL = Update(
+    "posterior",
+    "N({centre}, {sd}²)",
+    "N({new_q}, {sigma}²/{n})",
+    aside="N(mean, variance) is a bell curve. Its variance is σ² over the count of rewards.",
+)
 WITH_PRIOR = NORMAL._replace(working="N({prior_mean}, {prior_sd}²) × N({new_q}, {sigma}²/{n})")
 
 
@@ -84,8 +91,9 @@ def sampling(agent: Sharer, problem: Problem) -> Rule:
     if agent.uses_beta(problem):
         rule = Rule(draw_from_beta, Meaning.DRAW, learn=learn_beta, updates=(BETA,))
     else:
+        learn = learn_with_prior if agent.prior_sd else learn_normal
         updates = ESTIMATE, WITH_PRIOR if agent.prior_sd else NORMAL
-        rule = Rule(draw_from_normal, Meaning.DRAW, learn=learn_normal, updates=updates)
+        rule = Rule(draw_from_normal, Meaning.DRAW, learn=learn, updates=updates)
     return agent.from_the_prior(problem, rule)
 
 

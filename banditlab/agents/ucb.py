@@ -13,8 +13,9 @@ from banditlab.core.spec import LARGEST, Number, param
 
 
 def score(arm: Measured, t: int, c: float) -> float:
-    bound = arm.q + c * sqrt(log(t)) * arm.width  # the width is 1/√N
-    return bound if arm.width else UNTRIED
+    if not arm.width:
+        return UNTRIED
+    return arm.q + c * sqrt(log(t)) * arm.width  # the width is 1/√N
 
 
 class Ucb(Estimator):

@@ -11,10 +11,11 @@ from banditlab.core.problem import Problem
 
 
 def score(arm: Varied, t: int) -> float:
+    if not arm.n:
+        return UNTRIED
     per_pull = 1 / arm.n
     v = arm.squares * per_pull + sqrt(2 * log(t) * per_pull)
-    bound = arm.q + sqrt(log(t) * per_pull * min(0.25, v))
-    return bound if arm.n else UNTRIED
+    return arm.q + sqrt(log(t) * per_pull * min(0.25, v))
 
 
 class UcbTuned(Estimator):

@@ -3,13 +3,13 @@
 from typing import Literal
 
 from banditlab.agents.base import Agent
-from banditlab.agents.choices import Choice, any_arm
+from banditlab.agents.choices import ANY_ARM
 from banditlab.agents.rule import Rule
 from banditlab.core.problem import Problem
 
 
-def choose() -> Choice:
-    return any_arm()
+def choose() -> int:
+    return ANY_ARM
 
 
 class Random(Agent):

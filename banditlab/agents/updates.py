@@ -33,6 +33,11 @@ class Update(NamedTuple):
     def is_one_number(self) -> bool:
         return len(_names(self.value)) == 1
 
+    @property
+    def is_brief(self) -> bool:
+        """Whether a table has room for its old value too."""
+        return self.is_one_number and len(_names(self.working)) <= 4
+
 
 def _names(template: str) -> list[str]:
     return [name for _, name, _, _ in Formatter().parse(template) if name]

@@ -11,6 +11,7 @@ from banditlab.agents.rule import Meaning, Rule
 from banditlab.core.kernel import FloatArray
 from banditlab.core.numerals import brief, fixed
 from banditlab.core.posteriors import Betas, Posteriors
+from banditlab.engine.moves.mind import How
 
 if TYPE_CHECKING:
     from banditlab.engine.decision import Decision
@@ -56,6 +57,11 @@ def percent(chance: float) -> str:
     return "over 99.9%" if 0.999 < chance < 1 else f"{brief(100 * chance)}%"
 
 
+def q_name(rule: Rule) -> str:
+    """For an agent that chooses by something else, Q is only the average of an arm's rewards."""
+    return "Q" if rule.chooses_by_q else "average"
+
+
 def score_name(rule: Rule) -> str:
     return rule.symbol or SCORES[rule.meaning][0]
 
@@ -75,13 +81,13 @@ def posterior_text(posteriors: Posteriors, arm: int) -> str:
 def why(decision: "Decision", names: list[str], formula: str) -> str:
     """Why this arm."""
     name = called(names[decision.arm])
-    if decision.how == choices.BY_CODE:
+    if decision.how == How.BY_CODE:
         return f"Its choose method returned {decision.arm}, which counting from 0 is {name}."
-    if decision.how == choices.FIXED:
+    if decision.how == How.FIXED:
         return f"Its rule ({formula}) leaves one choice: {name}."
     if decision.by_chance:
         return _by_chance(decision, name)
-    if decision.how == choices.HIGHEST:
+    if decision.how == How.HIGHEST:
         return _by_score(decision, names)
     coin, epsilon = f"The coin showed {decision.coin:.3f}", brief(decision.epsilon)
     if decision.coin < decision.epsilon:
@@ -100,6 +106,8 @@ def _by_chance(decision: "Decision", name: str) -> str:
         basis = f"By the posteriors, P(best) was {percent(decision.scores[arm])} for {name}"
     else:
         basis = f"Its preference for {name} was {rule.symbol} = {number(decision.scores[arm], 3)}"
+        if rule.share is None:
+            chance = f"exp({number(decision.scores[arm], 3)}) / Σ exp({rule.symbol}) = {chance}"
     return f"{basis}. That gave it a chance of {chance}, and a draw of {draw} fell on it."
 
 
@@ -123,6 +131,7 @@ def _by_score(decision: "Decision", names: list[str]) -> str:
 
 def verdict(decision: "Decision", names: list[str]) -> str:
     q, arm, scores = decision.q, decision.arm, decision.scores
+    name = q_name(decision.rule)
     if (
         scores is not None and scores[arm] == choices.UNTRIED and not decision.n[arm]
     ):  # `why` has given the reason
@@ -130,10 +139,10 @@ def verdict(decision: "Decision", names: list[str]) -> str:
     if decision.n[arm] == 0:
         return f"That explores: it had no reward from {called(names[arm])} yet."
     if q[arm] == q.max():
-        return f"That exploits: no arm had a higher Q than {called(names[arm])}."
+        return f"That exploits: no arm had a higher {name} than {called(names[arm])}."
     best = int(q.argmax())
     return (
-        f"That explores: {called(names[best])} had a higher Q,"
+        f"That explores: {called(names[best])} had a higher {name},"
         f" {number(q[best], 3)} against {number(q[arm], 3)}."
     )
 
@@ -155,7 +164,7 @@ def knowledge(
     fitted = decision.posteriors._asdict() if decision.posteriors else {}
     kept = decision.rows | fitted
     whole = {key for key, values in (counts | kept).items() if (values == values.round()).all()}
-    columns = counts | {"Q": decision.q} | kept
+    columns = counts | {q_name(decision.rule): decision.q} | kept
     if decision.scores is not None:
         if decision.rule.meaning is Meaning.BOUND:
             columns["bonus"] = decision.scores - decision.q

@@ -93,14 +93,14 @@ class Working:
     def headings(self, regret: str) -> list[str]:
         columns = []
         for update in self.rule.updates[-1:]:
-            old = [f"old {update.symbol}"] * update.is_one_number
+            old = [f"old {update.symbol}"] * update.is_brief
             columns = [*old, "update", f"new {update.symbol}"]
         return ["t", "arm", "reward", "n", *columns, regret]
 
     def row(self, entry: Any, step: int, arm: str) -> list[str]:
         cells = []
         for update in self.rule.updates[-1:]:
-            old = [self._value(update, entry, "old")] * update.is_one_number
+            old = [self._value(update, entry, "old")] * update.is_brief
             cells = [*old, self._how(update, entry, step), self._value(update, entry)]
         pull = [f"{step:,}", arm, self.reward(entry), f"{entry['n']:,}"]
         return [*pull, *cells, number(entry["regret"])]

@@ -10,17 +10,18 @@ from banditlab.core.kernel import FloatArray
 from banditlab.core.posteriors import Betas, Normals, Posteriors
 from banditlab.engine.cohort import Cohort
 from banditlab.engine.moves import mind
+from banditlab.engine.moves.mind import How
 from banditlab.engine.moves.recipes import draw_of
 from banditlab.engine.moves.scoring import POSTERIOR_ROWS
 from banditlab.engine.recording import Record
 from banditlab.engine.state import ARM, CONTEXT, WAITING, N, Q
 
 USUALLY = {  # unless an opening or the rule's `choose` notes otherwise
-    Way.HIGHEST: choices.HIGHEST,
-    Way.FORMULA: choices.HIGHEST,
-    Way.SOFTMAX: choices.BY_CHANCE,
-    Way.SHARES: choices.BY_CHANCE,
-    Way.OWN_CODE: choices.BY_CODE,
+    Way.HIGHEST: How.HIGHEST,
+    Way.FORMULA: How.HIGHEST,
+    Way.SOFTMAX: How.BY_CHANCE,
+    Way.SHARES: How.BY_CHANCE,
+    Way.OWN_CODE: How.BY_CODE,
 }
 
 
@@ -40,7 +41,7 @@ class Decision:
     posteriors: Posteriors | None
     rows: dict[str, FloatArray]  # the agent's own numbers for each arm
     others: dict[str, float | str]  # and all else that it keeps
-    how: int  # as in `banditlab.agents.choices`
+    how: How
     coin: float  # the uniform draw behind a choice by chance, or by an ε
     epsilon: float
     arm: int
@@ -48,7 +49,7 @@ class Decision:
     @property
     def by_chance(self) -> bool:
         """Whether one draw chose among all the arms."""
-        return self.how in (choices.BY_CHANCE, choices.UNIFORM)
+        return self.how in (How.BY_CHANCE, How.UNIFORM)
 
     @classmethod
     def at(cls, cohort: Cohort) -> "Decision":
@@ -57,9 +58,9 @@ class Decision:
         state.notes[:, mind.HOW] = USUALLY[rule.way]
         cohort.tasks(step, [Record.blank()], desk=desk)[0]()
         cohort.check()
-        arms, how = cohort.plan.problem.arms, int(state.notes[0, mind.HOW, 0])
+        arms, how = cohort.plan.problem.arms, How(int(state.notes[0, mind.HOW, 0]))
         memory = state.memory[0, : cohort.layout.me, 0].reshape(-1, arms)
-        scored = how in (choices.HIGHEST, choices.BY_COIN, choices.BY_CHANCE)
+        scored = how in (How.HIGHEST, How.BY_COIN, How.BY_CHANCE)
         posteriors: Posteriors | None = None
         if scored and (draw := draw_of(rule)):
             family = Betas if draw is choices.BetaDraw else Normals
@@ -87,10 +88,10 @@ class Decision:
         )
 
 
-def _kept(cohort: Cohort, how: int) -> dict[str, FloatArray | float | str]:
+def _kept(cohort: Cohort, how: How) -> dict[str, FloatArray | float | str]:
     """By the names to show them under."""
     if cohort.hotline:
-        attributes = cohort.hotline.seat.attributes() if how == choices.BY_CODE else {}
+        attributes = cohort.hotline.seat.attributes() if how == How.BY_CODE else {}
         return {f"self.{name}": value for name, value in attributes.items()}
     layout, memory, arms = cohort.layout, cohort.state.memory[0, :, 0], cohort.plan.problem.arms
     kept: dict[str, FloatArray | float | str] = {}

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 
-from banditlab.agents.choices import BY_COIN
 from banditlab.bandits.world import World, average_contexts, enter_context, set_means
 from banditlab.core import luck
 from banditlab.core.kernel import Pointer, address, boxed, kernel
 from banditlab.engine import feedback, recording
 from banditlab.engine.moves.lottery import pick_any
-from banditlab.engine.moves.mind import ARM_DRAW, COIN, COIN_DRAW, HOW, Mind, pulled
+from banditlab.engine.moves.mind import ARM_DRAW, BY_COIN, COIN, COIN_DRAW, HOW, Mind, pulled
 from banditlab.engine.recording import Record
 from banditlab.engine.state import (
     LEARN_ALL,

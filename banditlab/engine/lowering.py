@@ -100,7 +100,7 @@ def _item(self, index):  # type: ignore[no-untyped-def]  # numba wants identical
 
 
 def _methods(operation: Callable[..., Any], name: str) -> None:
-    """Compile a view's own method for indexing."""
+    """Compile an operator on a view as that view's own method."""
 
     def method(self: Any, *_: Any) -> Any:
         plain = isinstance(self, ViewType) and not issubclass(self.kind, Named)
@@ -111,6 +111,7 @@ def _methods(operation: Callable[..., Any], name: str) -> None:
 
 _methods(operator.getitem, "__getitem__")
 _methods(operator.setitem, "__setitem__")
+_methods(operator.lt, "__lt__")
 
 
 def _known_as(function: Callable[..., Any]) -> Callable[[Callable[..., Any]], None]:

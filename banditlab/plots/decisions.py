@@ -8,7 +8,7 @@ import numpy as np
 
 from banditlab.agents.estimates import ESTIMATE
 from banditlab.agents.rule import Meaning, Way
-from banditlab.analysis.narration import number, reward_weights, score_name
+from banditlab.analysis.narration import number, q_name, reward_weights, score_name
 from banditlab.analysis.working import Working
 from banditlab.core.kernel import FloatArray, IntArray
 from banditlab.core.numerals import brief
@@ -90,16 +90,17 @@ def _scores(
     decision: "Decision", arms: IntArray, truths: FloatArray, ink: Ink
 ) -> tuple[list[Series], Axis]:
     x, q, meaning = np.arange(len(arms), dtype=np.float64), decision.q[arms], decision.rule.meaning
+    known = q_name(decision.rule).capitalize()
     if decision.scores is None or meaning is Meaning.ESTIMATE:
-        return [Bars(x, q, ink, "Q", width=0.6)], Axis("Reward", from_zero=True)
+        return [Bars(x, q, ink, known, width=0.6)], Axis("Reward", from_zero=True)
     scores, name = decision.scores[arms], score_name(decision.rule)
     if meaning is Meaning.BOUND:
         return _bounds(q, scores, truths, ink)
     points = Points(x[np.isfinite(scores)], scores[np.isfinite(scores)], "strong", name)
     if decision.posteriors and (outlines := [*violins(decision.posteriors, arms, ink)]):
         return [*outlines, points], Axis("Reward")
-    bars = Bars(x, q, ink, "Q", width=0.6, pale=True)
-    return [bars, points], Axis(f"Q and {name.lower()}", from_zero=True)
+    bars = Bars(x, q, ink, known, width=0.6, pale=True)
+    return [bars, points], Axis(f"{known} and {name.lower()}", from_zero=True)
 
 
 def knowledge_chart(

@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from banditlab.agents.choices import UNIFORM
 from banditlab.agents.rule import Sharing
 from banditlab.core import luck, maths
 from banditlab.core.kernel import Pointer, kernel
 from banditlab.core.views import apply
-from banditlab.engine.moves.mind import ARM_DRAW, HOW, SHARE, Mind, cells, numbers_for
+from banditlab.engine.moves.mind import ARM_DRAW, HOW, SHARE, UNIFORM, Mind, cells, numbers_for
 
 
 @kernel

@@ -4,6 +4,7 @@ A block's runs advance together. Arm a of run r is the cell `a * mind.runs + r`,
 over cells, or over runs, compile to vector instructions.
 """
 
+from enum import IntEnum
 from typing import Any, NamedTuple
 
 from banditlab.core import luck
@@ -41,6 +42,18 @@ class Mind(NamedTuple):
     reward: Pointer[float]
 
 
+class How(IntEnum):
+    """How a choice was made."""
+
+    HIGHEST = 0
+    BY_COIN = 1
+    UNIFORM = 2
+    FIXED = 3
+    BY_CHANCE = 4
+    BY_CODE = 5
+
+
+HIGHEST, BY_COIN, UNIFORM, FIXED = map(int, [*How][:4])  # as kernels note them
 # The rows of `Mind.notes`.
 HOW, COIN, EPSILON, FAULT_STEP, FAULT_ARM, BLOCK, ANSWERED = range(7)
 NOTES = 7

@@ -5,19 +5,24 @@ from typing import Any
 
 import numpy as np
 
-from banditlab.agents.choices import BY_COIN, FIXED, UNIFORM, UNTRIED
+from banditlab.agents.choices import ANY_ARM, HIGHEST_SCORE, UNTRIED
 from banditlab.agents.rule import Choosing
 from banditlab.core import luck
 from banditlab.core.kernel import Pointer, block_kernel, kernel, rare_kernel
 from banditlab.core.views import apply, view
 from banditlab.engine.moves.lottery import any_arm
 from banditlab.engine.moves.mind import (
+    BY_COIN,
     CHOOSE,
+    COIN,
     COIN_DRAW,
     EPSILON,
     FIRST_WINS_TIES,
+    FIXED,
+    HIGHEST,
     HOW,
     TIE_DRAW,
+    UNIFORM,
     Mind,
     arm_at,
     cells,
@@ -28,19 +33,34 @@ from banditlab.engine.moves.mind import (
 TIED = -1
 
 
+@kernel
+def _overrule(mind: Mind, t: int, choose: Any, run: int) -> int:
+    """Gives the rule's answer."""
+    leader = mind.arm[run]
+    coin = view(mind.notes, COIN * mind.runs + run, (EPSILON - COIN) * mind.runs, 0)
+    table = view(mind.table, 0, 1, 0)
+    offered = Choosing(arm_at(mind, run), me_at(mind, run), t, mind.arms, leader, coin, table)
+    choice: int = apply(choose, offered, numbers_for(mind, CHOOSE))
+    settled = leader if choice == HIGHEST_SCORE else choice
+    mind.arm[run] = any_arm(mind, t, run) if choice == ANY_ARM else settled
+    return choice
+
+
 @block_kernel
 def overrule(mind: Mind, t: int, choose: Any) -> None:
-    table = view(mind.table, 0, 1, 0)
     for run in range(mind.runs):
-        arm = mind.arm[run]
-        offered = Choosing(arm_at(mind, run), me_at(mind, run), t, mind.arms, arm, table)
-        choice = apply(choose, offered, numbers_for(mind, CHOOSE))
-        coin = luck.uniform(luck.draw(mind.key[run], t, COIN_DRAW))
-        at_random = (choice.how == UNIFORM) | ((choice.how == BY_COIN) & (coin < choice.epsilon))
-        arm = choice.arm if choice.how == FIXED else arm
-        mind.arm[run] = any_arm(mind, t, run) if at_random else arm
-        mind.notes[HOW * mind.runs + run] = choice.how
-        mind.notes[EPSILON * mind.runs + run] = choice.epsilon
+        choice = _overrule(mind, t, choose, run)
+        how = UNIFORM if choice == ANY_ARM else HIGHEST if choice == HIGHEST_SCORE else FIXED
+        mind.notes[HOW * mind.runs + run] = how
+        mind.notes[EPSILON * mind.runs + run] = choice == ANY_ARM
+
+
+@block_kernel
+def overrule_by_coin(mind: Mind, t: int, choose: Any) -> None:
+    for run in range(mind.runs):
+        mind.notes[COIN * mind.runs + run] = luck.uniform(luck.draw(mind.key[run], t, COIN_DRAW))
+        mind.notes[HOW * mind.runs + run] = BY_COIN
+        _overrule(mind, t, choose, run)
 
 
 @block_kernel

@@ -72,7 +72,8 @@ def _highest(rule: Rule) -> Recipes:
         weigh = (*posteriors, (weighing.weigh_draws, INTEGRALS[draw]))
     choose: Recipe = (*scores, (ranking.pick_highest,)) if scores else ()
     if rule.choose:
-        choose = (*choose, (ranking.overrule, rule.choose))
+        overrule = ranking.overrule_by_coin if rule.asks_for("coin") else ranking.overrule
+        choose = (*choose, (overrule, rule.choose))
         weigh = (*(weigh if scores else ()), (weighing.weigh_choice,))
     return Recipes(choose, weigh, _learning(rule))
 

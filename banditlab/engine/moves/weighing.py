@@ -3,9 +3,9 @@
 import math
 from typing import Any
 
-from banditlab.agents.choices import FIXED, UNTRIED
+from banditlab.agents.choices import UNTRIED
 from banditlab.core.kernel import kernel, rare_kernel
-from banditlab.engine.moves.mind import EPSILON, FIRST_WINS_TIES, HOW, Mind, cells, pulled
+from banditlab.engine.moves.mind import EPSILON, FIRST_WINS_TIES, FIXED, HOW, Mind, cells, pulled
 from banditlab.engine.moves.ranking import front_of_queue, is_leader
 from banditlab.engine.moves.scoring import SECOND, posterior
 from banditlab.engine.moves.shares import chances_of_best

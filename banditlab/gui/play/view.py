@@ -150,6 +150,7 @@ class PlayView(View):
         if game is None or shown != (game.seed, game.bandit):
             self._lay_out(0)
             self.match = None
+            self.headline.setText("Setting up the machines…")
         if game is None:
             self.situation.setText("")
             return self.headline.setText(TOO_MANY_ARMS)

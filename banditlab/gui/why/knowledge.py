@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTableView, QWidget
 
-from banditlab.agents.choices import BY_COIN
 from banditlab.analysis import narration
+from banditlab.engine.moves.mind import How
 from banditlab.gui.plotting.panel import ChartPanel
 from banditlab.gui.why.gauge import Gauge, Segment
 from banditlab.gui.widgets import basics
@@ -22,7 +22,7 @@ def _segments(decision: "Decision", names: list[str]) -> list[Segment]:
     if decision.by_chance:
         chances = enumerate(decision.chances.tolist())
         return [(chance, names[arm], arm == decision.arm) for arm, chance in chances]
-    if decision.how != BY_COIN:
+    if decision.how is not How.BY_COIN:
         return []
     random = decision.coin < decision.epsilon
     return [(decision.epsilon, "ε", random), (1 - decision.epsilon, "greedy", not random)]
