@@ -37,6 +37,7 @@ from banditlab.plots.scores import HEADINGS, score_rows
 from banditlab.plots.study import score_label, study_table
 
 BAD_INPUT, INTERRUPTED = 2, 130
+PRINTED_LINES = 20
 TABLES = "CSV, TSV, a workbook or a Stata file"
 TRUST = "run the Python agents' code, which can do all that any program can"
 
@@ -66,7 +67,9 @@ def _print_table(rows: list[list[str]]) -> None:
 def _print_scores(results: Results) -> None:
     experiment = results.experiment
     print(f"{experiment.steps:,} steps, {experiment.runs:,} runs; ± is a 95% interval")
-    _print_table([HEADINGS, *score_rows(results.agents)])
+    blank = [""] * (len(HEADINGS) - 2)
+    stopped = [[results.plan.agent_names[index], "stopped", *blank] for index in results.stopped]
+    _print_table([HEADINGS, *score_rows(results.agents), *stopped])
     if results.study:
         headings, count, row = study_table(results.study)
         print(f"\nStudy: {score_label(results.study)}")
@@ -92,7 +95,8 @@ def _show_printed(results: Results) -> None:
         from banditlab.engine.python.pool import pool
 
         if printed := pool().printed(source):
-            _remark([f"{results.plan.agent_names[index]} last printed:", *printed.splitlines()])
+            lines = printed.splitlines()[-PRINTED_LINES:]
+            _remark([f"{results.plan.agent_names[index]} last printed:", *lines])
 
 
 def _check_out(arguments: argparse.Namespace, results: Results) -> None:
@@ -137,17 +141,19 @@ def _run(arguments: argparse.Namespace) -> int:
             print(f"banditlab: kept {results.study.done} finished points in {out}", file=sys.stderr)
         raise
     _show_printed(results)
-    status = _complain(unreadable)
+    if len(results.stopped) == len(results.outcomes):
+        _complain(unreadable)
     results.require_an_agent()
     try:
         if arguments.out:
             _save_run(arguments, results, seen)
     finally:  # the numbers were waited for, even if the disk has filled up since
         if arguments.json:
-            print(json.dumps(results.summary(), indent=2))
+            left_out = {"left_out": unreadable} if unreadable else {}
+            print(json.dumps(results.summary() | left_out, indent=2))
         else:
             _print_scores(results)
-    return _complain(results.stop_messages()) or status
+    return _complain([*unreadable, *results.stop_messages()])
 
 
 def _table_options(arguments: argparse.Namespace) -> dict[str, Any]:

@@ -102,7 +102,7 @@ def test_no_agent_overruns_on_any_bandit(uncompiled, name):
     assert len(logged.replayed(plan, 0, 0, log, np.ones(4), lambda _: None)) <= 4
 
 
-@pytest.mark.parametrize("arm", [100, -1])
+@pytest.mark.parametrize("arm", [100, -5])
 def test_uncompiled_an_overrun_does_raise(uncompiled, arm):
     setup = experiment(coins(0.1, 0.2), "fixed", runs=1, steps=1)
     cohort = Cohort(Plan(setup), setup.agents[0], range(1), 1)
