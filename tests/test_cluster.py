@@ -13,6 +13,7 @@ from banditlab.agents.python.agent import EXAMPLE
 from banditlab.cli import main
 from tests.helpers import FILMS, TESTBED, assert_identical, experiment
 from tests.python_agents import python, source
+from tests.test_python_agents import meeting
 from tests.test_python_classes import loyal_to
 from tests.test_studies import study, sweep
 
@@ -59,6 +60,13 @@ def test_python_agents_run_there_with_trust_and_stop_alone(cluster):
         there, here = (banditlab.run(setup, scheduler=s, trust=True) for s in (cluster[0], None))
     assert there.summary() == here.summary()
     assert [agent.index for agent in there.agents] == [0, 2]
+
+
+def test_stuck_agents_are_waited_for_together(cluster, tmp_path):
+    setup = experiment(TESTBED, *meeting(tmp_path / "met", 3), "ucb", steps=5, runs=100)
+    with pytest.warns(UserWarning, match="was stopped"):
+        results = banditlab.run(setup, scheduler=cluster[0], trust=True)
+    assert ["crashed" in str(stop) for stop in results.stopped.values()] == [True] * 3
 
 
 def test_a_study_is_bit_identical_even_when_a_worker_dies(cluster):

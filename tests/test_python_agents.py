@@ -3,7 +3,7 @@
 import gc
 import json
 import runpy
-import threading
+import warnings
 from pathlib import Path
 
 import jsonschema
@@ -19,14 +19,16 @@ from banditlab.agents.python.files import read_source
 from banditlab.analysis.checkup import check
 from banditlab.cli import main
 from banditlab.engine import pool
-from banditlab.engine.python import failures
-from banditlab.engine.python.giving_up import giving_up_when
+from banditlab.engine.python import failures, giving_up
+from banditlab.engine.python.giving_up import giving_up_when, hurrying_when
 from banditlab.engine.python.pool import pool as processes
 from banditlab.engine.simulation import Simulation
+from banditlab.engine.stops import trusting
 from banditlab.engine.study.grid import Grid
 from banditlab.engine.study.runner import run_study
 from banditlab.engine.study.scores import StudyResults
 from banditlab.experiment.errors import NotAllowed
+from banditlab.files.agent_files import with_agent_files
 from banditlab.files.schema import document_schema
 from banditlab.plots.lab import PLOTS
 from banditlab.plots.study import study_chart
@@ -40,7 +42,7 @@ from tests.helpers import (
     experiment,
     steps_of,
 )
-from tests.python_agents import UCB, python, source
+from tests.python_agents import UCB, allowed, python, source
 from tests.test_manual import examples
 
 BUILT_IN = agent("ucb", c=2, ties="first")
@@ -81,6 +83,43 @@ def test_parameters_are_found_without_running_anything():
     )
     turned = found.adjusted({"values.a": 1}).adjusted({"source": code.replace("2**3", "5")})
     assert turned.values == {"a": 1, "m": 5, "c": 2}
+
+
+STATEMENTS = [
+    "A = 2",
+    "A += 1",
+    "A = A * 2",
+    "A: int",
+    "if True: A = 5",
+    "for A in [6]: pass",
+    "A, B = 7, 8",
+    "B = A = 9",
+    "B = (A := 10)",
+    "from math import pi as A",
+    "def f(): global A; A = 11",
+    "f()",
+    "def sqrt(x): return 12",
+    "from math import sqrt",
+    "from math import exp as sqrt",
+    "from math import *",
+]
+
+
+@given(*[st.lists(st.sampled_from(STATEMENTS), max_size=3)] * 2, st.sampled_from(["", "A = 13"]))
+def test_a_default_is_pythons_own_or_has_no_slider(before, after, inside):
+    agent = source().replace("x=0.0", "x=A, y=sqrt(4)").replace("Mine:", f"Mine:\n    {inside}")
+    code = "\n".join(["from math import sqrt\nA = 1\nf = int", *before, agent, *after])
+    exec(code, names := {})
+    real = dict(zip("xy", names["Mine"].__init__.__defaults__, strict=True))
+    found = PythonAgent(source=code).values
+    assert found.items() <= real.items()
+    assert before or found == real or "global" in code
+
+
+def test_a_slider_that_was_not_moved_passes_nothing():
+    code = source("return int(self.x)", top="A = 0; globals()['A'] = 1").replace("0.0", "A")
+    (found,) = banditlab.run(small(python(code)), trust=True).agents
+    assert found.mean_pulls.tolist() == [0, 20]
 
 
 @pytest.mark.parametrize(
@@ -177,32 +216,68 @@ def test_with_no_agent_left_the_earliest_failure_is_raised_whatever_the_workers(
     assert len(told) == 1
 
 
-def test_a_finished_run_frees_its_instances_without_the_collector():
+@pytest.mark.parametrize("code", [UCB, BROKEN], ids=["finished", "failed"])
+@pytest.mark.parametrize("study", [None, sweeping("steps", 6, 9)], ids=["alone", "swept"])
+def test_a_run_frees_its_instances_without_the_collector(code, study):
     gc.collect()
     before = sum(len(process.leases) for process in processes()._processes)
     gc.disable()
     try:
-        banditlab.run(small(python(UCB)), trust=True)
+        with warnings.catch_warnings(action="ignore"):
+            banditlab.run(small(python(code), "ucb", study=study), trust=True)
         assert sum(len(process.leases) for process in processes()._processes) <= before
     finally:
         gc.enable()
 
 
-def test_an_interrupted_simulation_carries_on_to_the_same_results():
+@pytest.mark.parametrize("how", ["unwanted", "hurried", "dropped"])
+def test_an_interrupted_simulation_carries_on_to_the_same_results(how, monkeypatch):
+    monkeypatch.setattr(giving_up, "STALLED_SECONDS", 0.2)
     code = source("while os.path.exists(HOLD): pass\nreturn t % 2", top="import os")
     code = code.replace("HOLD", repr(str(hold := Path("hold").absolute())))
     consent.allow(consent.digest(code))
-    simulation, unwanted = (
-        Simulation(banditlab.Results.empty(small(python(code)))),
-        threading.Event(),
-    )
+    now = set()
+    start = banditlab.Results.empty(small(python(code)))
+    simulation = Simulation(start, dropped=lambda key: "dropped" in now)
     simulation.advance(3)
     hold.touch()
-    unwanted.set()
-    with giving_up_when(unwanted.is_set):
+    now.add(how)
+    with giving_up_when(lambda: "unwanted" in now), hurrying_when(lambda: "hurried" in now):
         simulation.advance(20)
+    now.clear()
     hold.unlink()
     assert_identical(simulation.finish(), banditlab.run(small(python(code))))
+
+
+def test_a_slow_agent_goes_in_small_slices_and_a_pause_loses_nothing(monkeypatch):
+    monkeypatch.setattr(giving_up, "GRACE_SECONDS", 0)
+    slow = allowed(source("time.sleep(0.03); return 0", top="import time"))
+    start, jobs = banditlab.Results.empty(small(slow, runs=7)), None
+    for steps in 1, 2, 3:
+        simulation = Simulation(start, 1, earlier=jobs)
+        with hurrying_when(lambda: True):
+            simulation.advance(20)
+        jobs = simulation.jobs
+        assert [job.simulated for job in jobs.values()] == [steps]
+
+
+def meeting(folder, count):
+    """Agents that are stuck until all of them are, and then crash."""
+    folder.mkdir()
+    stuck = f"while len(os.listdir({str(folder)!r})) < {count}: time.sleep(0.01)\nos._exit(1)"
+    notes = [str(folder / str(number)) for number in range(count)]
+    return [
+        python(source(f"open({note!r}, 'w').close()\n{stuck}", top="import os, time"))
+        for note in notes
+    ]
+
+
+def test_stuck_agents_in_a_study_are_waited_for_together(tmp_path):
+    setup = small(*meeting(tmp_path / "met", 3), "ucb", study=sweeping("steps", *range(5, 12)))
+    with trusting(setup, True), pool.threads(2) as threads:
+        *_, study = run_study(StudyResults(Grid(setup), {}), threads)
+    assert ["crashed" in str(stop) for stop in study.stopped.values()] == [True] * 3
+    assert [len(point["agents"]) for point in study.summary()["points"]] == [1] * 7
 
 
 def test_keywords_are_swept_and_a_failure_costs_only_its_point():
@@ -292,11 +367,27 @@ def test_a_folder_of_homework_is_run_as_far_as_it_goes(capsys):
     assert main([*words, "--trust"]) == 2
     out, err = capsys.readouterr()
     first, *added = json.loads(out)["agents"]
-    assert [each["name"] for each in added] == ["Optimist (ann.py)", "Ucb (bo.py)"]
+    assert [each["name"] for each in added] == ["Optimist (ann.py)", "Ucb (class/bo.py)"]
     assert added[1]["regret"] == first["regret"]
-    assert "Mine (cy.py) was stopped. Line 7" in err
+    assert "Mine (class/cy.py) was stopped. Line 7" in err
     assert "di.py was left out. Line 1" in err
-    assert "Mine (ed.py) last printed:\nhi" in err
+    assert "Mine (class/ed.py) last printed:\nhi" in err
+
+
+def test_files_of_one_name_are_all_kept_and_an_edited_one_replaces_its_agent(tmp_path, monkeypatch):
+    for student in "ann", "bob", "cy":
+        Path(student).mkdir()
+        Path(student, "agent.py").write_text(source())
+    first, _ = with_agent_files(small("ucb"), ["ann", "bob", "./ann/agent.py"])
+    Path("ann/agent.py").write_text(UCB)
+    second, _ = with_agent_files(first, ["cy", "ann"])
+    assert [(each.name, each.source) for each in second.agents[1:]] == [
+        ("Ucb (ann/agent.py)", UCB),
+        ("Mine (bob/agent.py)", source()),
+        ("Mine (cy/agent.py)", source()),
+    ]
+    monkeypatch.chdir("cy")
+    assert with_agent_files(first, ["../ann", "../bob"])[0].agents == second.agents[:3]
 
 
 def test_a_figure_carries_code_only_if_asked():

@@ -1,5 +1,6 @@
 """`python_agent`, for classes of the running program."""
 
+import importlib
 import linecache
 import subprocess
 import sys
@@ -12,7 +13,7 @@ import pytest
 
 import banditlab
 from tests.helpers import assert_identical, coins, experiment
-from tests.python_agents import UCB
+from tests.python_agents import UCB, python, source
 
 SETTINGS = {"bonus": 2.0, "table": np.array([0.0, 0.1, np.inf])}
 SHARED = np.random.default_rng(3)
@@ -121,3 +122,45 @@ def test_a_class_with_no_source_runs_and_says_so_once_saved(tmp_path):
 def test_what_is_no_agent_is_refused(thing, values, words):
     with pytest.raises(banditlab.InputError, match=words):
         banditlab.python_agent(thing, **values)
+
+
+@pytest.fixture
+def write_module(tmp_path, monkeypatch):
+    def write(name, text):
+        (tmp_path / "kit" / f"{name}.py").write_text(text)
+        importlib.invalidate_caches()
+        return importlib.import_module(f"kit.{name}")
+
+    (tmp_path / "kit").mkdir()
+    monkeypatch.syspath_prepend(tmp_path)
+    yield write
+    for name in [name for name in sys.modules if name.partition(".")[0] == "kit"]:
+        del sys.modules[name]
+
+
+def favourite(agent):
+    return banditlab.run(small(agent), workers=1, trust=True).agents[0].mean_pulls.argmax()
+
+
+@pytest.mark.parametrize(
+    ("top", "choose"),
+    [
+        ("import kit.config", "return kit.config.ARM"),
+        ("from kit.config import pick", "return pick()"),
+        ("from kit import config", "config.note(); return config.noted"),
+        ("", "import kit.config; return kit.config.ARM"),
+    ],
+)
+def test_own_modules_go_along_as_they_are_now(write_module, top, choose):
+    text = "import kit\nARM = 0\ndef pick(): return ARM\ndef note(): global noted; noted = ARM"
+    config = write_module("config", text)
+    mine = write_module("mine", source(choose, top=top)).Mine
+    for config.ARM in 1, 2:
+        assert favourite(banditlab.python_agent(mine)) == config.ARM
+
+
+def test_a_warm_worker_imports_own_modules_anew(write_module):
+    code = source("return ARM", top="from kit.edited import ARM")
+    for arm in 1, 2:
+        write_module("edited", f"ARM = {arm}" + "\n" * arm)  # Python's cache goes by the size too
+        assert favourite(python(code)) == arm

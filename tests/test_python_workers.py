@@ -1,5 +1,7 @@
 """Python agents in their worker processes."""
 
+import mmap
+import os
 import subprocess
 import sys
 import threading
@@ -11,7 +13,8 @@ import pytest
 
 from banditlab.engine.python import failures
 from banditlab.engine.python.giving_up import giving_up_when
-from banditlab.engine.python.pool import most_processes, pool
+from banditlab.engine.python.pool import Pool, Tenant, most_processes, pool
+from banditlab.engine.python.worker import wire
 from banditlab.experiment.errors import AgentStopped
 from tests.python_agents import UCB, play, seat, source
 
@@ -34,6 +37,21 @@ DRAWING = source(
     top="import random, numpy as np; from random import choice; np.random.seed(0);"
     " shared = np.random.default_rng(42)",
 )
+
+
+@pytest.fixture
+def own_pool(monkeypatch):
+    fresh = Pool()
+    monkeypatch.setattr("banditlab.engine.python.pool._pool_of", lambda process: fresh)
+    yield fresh
+    fresh.close()
+
+
+def has_ended(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def stop_of(seated, steps=5, **more):
@@ -183,14 +201,19 @@ def test_attributes_are_numbers_for_each_arm_single_numbers_or_short_text():
     assert found == {"arms": 3, "x": 0, "on": "True", "long": "[0, 1, 2, 3, 4, 5, ...]"}
 
 
-def test_processes_are_reused_and_bounded_and_instances_are_freed():
+def test_processes_are_reused_and_bounded_and_instances_are_freed(own_pool):
     code = source(init="print(os.getpid())", top="import os")
     code += "    def __del__(self):\n        print('freed')\n"
     for x in range(3):
         play(seat(code, x=x), 1)
     assert eventually(lambda: pool().printed(code).count("freed") == 3)
     assert len(set(pool().printed(code).split())) == 2
-    assert len(pool()._processes) <= most_processes()
+    assert len(own_pool._processes) == 1
+    crowd = [own_pool.lease(Tenant(code, str, twin), 0, 1) for twin in range(most_processes() + 2)]
+    assert len(own_pool._processes) == most_processes() + 2
+    for [(process, _)] in crowd:
+        process.leases.clear()
+    assert eventually(lambda: len(own_pool._processes) == most_processes())
 
 
 def test_a_stuck_worker_dies_with_its_engine(tmp_path):
@@ -199,6 +222,36 @@ def test_a_stuck_worker_dies_with_its_engine(tmp_path):
     script = f"from tests.python_agents import *; play(seat({code!r}), 1, first=3)"
     with subprocess.Popen([sys.executable, "-c", script]) as engine:
         assert eventually(lambda: note.exists() and note.read_text())
-        worker = psutil.Process(int(note.read_text()))
         engine.kill()
-    assert eventually(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)
+    assert eventually(lambda: has_ended(int(note.read_text())))
+
+
+def test_last_words_go_after_the_board_where_mapping_rewinds_the_file(tmp_path, monkeypatch):
+    def as_on_windows(descriptor, size, real=mmap.mmap):
+        os.lseek(descriptor, 0, os.SEEK_SET)
+        return real(descriptor, size)
+
+    monkeypatch.setattr(mmap, "mmap", as_on_windows)
+    with open(tmp_path / "board", "w+b", buffering=0) as file:
+        file.write(bytes(wire.BOARD_BYTES))
+        board = wire.Board(file.fileno())
+        file.write(b"Timeout")
+    assert not any(board.notes)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot fork")
+@pytest.mark.parametrize(("ending", "words"), [("os._exit(1)", "crashed"), (LOOP, "endless loop")])
+def test_a_forked_child_hides_no_failure_and_ends_with_the_worker(ending, words, monkeypatch):
+    monkeypatch.setattr(failures, "PATIENCE_SECONDS", 0.6)
+    forking = "print(os.fork() or (time.sleep(100), os._exit(0)))"
+    code = source(ending, init=forking, top="import os, time")
+    assert words in str(stop_of(seat(code)))
+    assert eventually(lambda: has_ended(int(pool().printed(code))))
+
+
+def test_a_killed_worker_takes_its_children_along(own_pool):
+    child = "Popen([sys.executable, '-c', 'import time; time.sleep(100)'], start_new_session=True)"
+    code = source(init=f"print({child}.pid)", top="import sys; from subprocess import Popen")
+    play(seat(code), 1)
+    own_pool.close()
+    assert eventually(lambda: has_ended(int(own_pool.printed(code))))

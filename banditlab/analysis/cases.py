@@ -10,7 +10,7 @@ from banditlab.agents.python.agent import PythonAgent
 from banditlab.core.kernel import IntArray
 from banditlab.core.progress import Progress
 from banditlab.engine import pool
-from banditlab.engine.job import straight_cohort
+from banditlab.engine.job import piece_cohort
 from banditlab.engine.plan import Plan
 from banditlab.engine.replay import logs
 from banditlab.experiment.document import Experiment
@@ -46,9 +46,9 @@ def player(agent: PythonAgent, progress: Progress) -> Player:
 def _pulls(agent: PythonAgent, case: Case, carry_on: Callable[[], None]) -> IntArray:
     size = {"steps": case.steps, "runs": len(case.runs)}
     plan = Plan(parse(Experiment, {"bandit": case.bandit, "agents": [agent], **size}))
-    cohort = straight_cohort(plan, agent, case.runs)
     slices = []
-    for log in logs(cohort, case.steps):
-        carry_on()
-        slices.append(cohort.by_run(log["arm"]))
+    with piece_cohort(plan, agent, case.runs) as cohort:
+        for log in logs(cohort, case.steps):
+            carry_on()
+            slices.append(cohort.by_run(log["arm"]))
     return np.hstack(slices)

@@ -51,7 +51,9 @@ class Hotline:
 
     def check(self) -> None:
         """Raises what a call raised."""
-        if error := self._interruptions[0] if self._interruptions else self.seat.failure:
-            raise error
+        if self._interruptions:
+            raise self._interruptions[0]
+        if self.seat.failure:
+            raise self.seat.failure  # a copy, which a local name would tie into a cycle
         if self._faults.any():  # nothing else can strike between the loop and the `try`
             raise KeyboardInterrupt

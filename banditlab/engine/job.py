@@ -1,5 +1,7 @@
 """One agent's way through an experiment, cohort by cohort."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 
@@ -34,12 +36,27 @@ def _worth_watching(plan: Plan) -> IntArray:
     return np.sort(np.argsort(-means, kind="stable")[: plan.watched_count])
 
 
-def straight_cohort(plan: Plan, agent: Agent, runs: range, parts: int = 1) -> Cohort:
+def _straight_cohort(plan: Plan, agent: Agent, runs: range, parts: int = 1) -> Cohort:
     """One that goes to the end in so many parts at once, and is never copied."""
     cohort = Cohort(plan, agent, runs, plan.block_runs)
     if cohort.hotline:
         cohort.hotline.seat.spread(parts)
     return cohort
+
+
+def _release(cohort: Cohort) -> None:
+    if cohort.hotline:
+        cohort.hotline.seat.release()
+
+
+@contextmanager
+def piece_cohort(plan: Plan, agent: Agent, runs: range) -> Iterator[Cohort]:
+    """For a piece of work on one thread."""
+    cohort = _straight_cohort(plan, agent, runs)
+    try:
+        yield cohort
+    finally:
+        _release(cohort)
 
 
 def new_records(cohort: Cohort, steps: IntArray, parts: int) -> list[Record]:
@@ -88,6 +105,7 @@ class Job:
     ) -> None:
         self.plan, self.agent = plan, agent
         self.outcome, self.seconds = saved, seconds
+        self.slice_steps = 1.0  # for an agent in Python, whose pace is known only by trying
         self._cohort: Cohort | None = None
         self._records: list[Record] = []
         self._totals = np.empty((0, 0))
@@ -119,7 +137,7 @@ class Job:
         plan = self.plan
         index, recorded = divmod(self.clock, plan.experiment.steps)
         if self._cohort is None:
-            self._cohort = straight_cohort(plan, self.agent, plan.cohort(index), parts)
+            self._cohort = _straight_cohort(plan, self.agent, plan.cohort(index), parts)
         cohort = self._cohort
         until = cohort.reach(min(clock - index * plan.experiment.steps, plan.experiment.steps))
         if cohort.step < recorded:
@@ -137,6 +155,7 @@ class Job:
         try:
             cohort.check()
         except AgentStopped as stop:
+            _release(cohort)
             self._cohort, self._records = None, []
             if isinstance(stop, Interrupted):
                 return  # its runs start again, as those of saved results do
@@ -146,6 +165,7 @@ class Job:
             self.outcome = self._extended(cohort, clock)
         self._records = []
         if cohort.step == self.plan.experiment.steps:
+            _release(cohort)
             self._cohort = None
 
     def _extended(self, cohort: Cohort, clock: int) -> Outcome:

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
@@ -21,6 +22,28 @@ Work = Callable[[Callable[[], None]], Result]
 
 CONNECT_SECONDS = 3
 TICK_SECONDS = 0.05
+PAST_STUCK = 200  # how many more pieces are handed out where some may get stuck
+
+
+class Turn:
+    """A running piece's share of the pool's width, which it can leave to the next piece."""
+
+    def __init__(self, leave: Callable[[], object], rejoin: Callable[[], object]) -> None:
+        self._leave = leave
+        self._rejoin = rejoin
+        self._held = True
+
+    def leave(self) -> None:
+        if self._held:
+            self._held = False
+            self._leave()
+
+    def rejoin(self) -> None:
+        self._rejoin()
+        self._held = True
+
+
+turn = ContextVar[Turn]("turn")
 
 
 class Pool(NamedTuple):
@@ -28,11 +51,17 @@ class Pool(NamedTuple):
     width: int  # how many pieces run at once
 
     def in_order(
-        self, pieces: Iterable[Work[Result]], waiting: Callable[[], object], most: float = math.inf
+        self,
+        pieces: Iterable[Work[Result]],
+        waiting: Callable[[], object],
+        most: float = math.inf,
+        may_stick: bool = False,
     ) -> Iterator[Result]:
         """The pieces' results, with at `most` so many running. `waiting` may raise to give up."""
         queue: deque[Future[Result]] = deque()
-        remaining, ahead = iter(pieces), 3 * self.width if most >= self.width else max(1, int(most))
+        remaining, ahead = iter(pieces), 3 * self.width + PAST_STUCK * may_stick
+        if may_stick or most < self.width:
+            ahead = max(1, int(min(most, ahead)))
         while True:
             queue.extend(map(self.submit, islice(remaining, ahead - len(queue))))
             if not queue:
@@ -51,21 +80,33 @@ def threads(workers: int | None) -> Iterator[Pool]:
         if abandoned.is_set():
             raise CancelledError
 
-    def run(work: Work[Result]) -> Result:
-        with giving_up_when(abandoned.is_set):
-            return work(check)
+    def run(work: Work[Result], admitted: Future[bool]) -> Result:
+        admitted.result()
+        turn.set(Turn(turns.release, turns.acquire))
+        try:
+            check()
+            with giving_up_when(abandoned.is_set):
+                return work(check)
+        finally:
+            turn.get().leave()
 
-    executor = ThreadPoolExecutor(width, thread_name_prefix="banditlab-study")
-    try:
-        yield Pool(lambda work: executor.submit(run, work), width)
-    finally:
-        abandoned.set()
-        executor.shutdown(cancel_futures=True)
+    turns = threading.Semaphore(width)
+    with (
+        ThreadPoolExecutor(1, thread_name_prefix="banditlab-gate") as gate,  # keeps the order
+        ThreadPoolExecutor(3 * width + PAST_STUCK, thread_name_prefix="banditlab-study") as many,
+    ):
+        try:
+            yield Pool(lambda work: many.submit(run, work, gate.submit(turns.acquire)), width)
+        finally:
+            abandoned.set()
 
 
 def _on_worker(work: Work[Result], digest: str, trusted: Sequence[str]) -> Result:
+    from distributed import rejoin, secede
+
     if digest != compiler.source_digest():
         raise InputError("scheduler: a worker has another version of BanditLab. Install the same.")
+    turn.set(Turn(secede, rejoin))
     with consent.allowing(trusted):
         return work(lambda: None)
 

@@ -12,13 +12,14 @@ import numpy as np
 from banditlab.core.kernel import IntArray
 from banditlab.core.progress import Progress
 from banditlab.engine import compiler
-from banditlab.engine.job import new_records, straight_cohort, surveyed
+from banditlab.engine.job import new_records, piece_cohort, surveyed
 from banditlab.engine.plan import Plan
 from banditlab.engine.pool import Pool
 from banditlab.engine.python.failures import earliest
-from banditlab.engine.python.pieces import attempt
+from banditlab.engine.python.pieces import guarded
 from banditlab.engine.recording import merge
 from banditlab.engine.results import Outcome, Results
+from banditlab.engine.stops import sources
 from banditlab.experiment.document import Experiment
 from banditlab.experiment.errors import AgentStopped
 
@@ -27,15 +28,15 @@ def _piece(
     plan: Plan, agent: int, runs: range, check: Callable[[], None]
 ) -> tuple[Outcome, IntArray]:
     """An outcome that still has each block's own moments, and the runs that each block counts."""
-    cohort, records = straight_cohort(plan, plan.experiment.agents[agent], runs), []
-    while cohort.step < plan.experiment.steps:
-        check()
-        until = cohort.reach(plan.experiment.steps)
-        records += new_records(
-            cohort, plan.checkpoints[plan.rows(cohort.step) : plan.rows(until)], 1
-        )
-        cohort.tasks(until, records[-1:])[0]()
-        cohort.check()
+    records = []
+    with piece_cohort(plan, plan.experiment.agents[agent], runs) as cohort:
+        while cohort.step < plan.experiment.steps:
+            check()
+            until = cohort.reach(plan.experiment.steps)
+            steps = plan.checkpoints[plan.rows(cohort.step) : plan.rows(until)]
+            records += new_records(cohort, steps, 1)
+            cohort.tasks(until, records[-1:])[0]()
+            cohort.check()
     moments = np.concatenate([record.moments for record in records], axis=1)
     pooled = np.concatenate([record.pooled_pulls for record in records])
     trails = np.concatenate([record.trails for record in records])
@@ -50,9 +51,10 @@ def run_in_pieces(experiment: Experiment, pool: Pool, progress: Progress) -> Res
     work = list(product(range(len(experiment.agents)), plan.pieces(pool.width)))
     done, series, stopped = 0.0, uuid4(), {}
     attempts = (
-        partial(attempt, partial(_piece, plan, a, runs), (series, a), 0) for a, runs in work
+        guarded(partial(_piece, plan, a, runs), experiment.agents[a], (series, a), (0, runs.start))
+        for a, runs in work
     )
-    pieces = pool.in_order(attempts, lambda: progress(done))
+    pieces = pool.in_order(attempts, lambda: progress(done), may_stick=bool(sources(experiment)))
     for agent in range(len(experiment.agents)):
         whole, totals, failures = None, [], []
         for runs in plan.pieces(pool.width):

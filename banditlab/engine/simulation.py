@@ -3,9 +3,9 @@
 import copy
 import os
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 
 from banditlab.agents.python.agent import PythonAgent
 from banditlab.core.progress import Progress, unwatched
@@ -13,6 +13,7 @@ from banditlab.engine import compiler
 from banditlab.engine.cohort import SLICE_EFFORT, Task
 from banditlab.engine.cores import cores
 from banditlab.engine.job import Job
+from banditlab.engine.python.giving_up import giving_up_when
 from banditlab.engine.python.pool import most_processes
 from banditlab.engine.python.waiting import run_on_threads
 from banditlab.engine.results import Results
@@ -57,9 +58,17 @@ def run_tasks(tasks: list[Task], workers: int) -> None:
 
 class Simulation:
     def __init__(
-        self, start: Results, workers: int | None = None, earlier: Mapping[str, Job] | None = None
+        self,
+        start: Results,
+        workers: int | None = None,
+        earlier: Mapping[str, Job] | None = None,
+        dropped: Callable[[str], bool] = lambda key: False,
     ) -> None:
-        """Carry on from some results, or from `earlier` jobs with the same fingerprints."""
+        """Carry on from some results, or from `earlier` jobs with the same fingerprints.
+
+        An agent in Python is not waited for once its fingerprint is `dropped`.
+        """
+        self._dropped = dropped
         self.plan, experiment = start.plan, start.experiment
         self.plan.check_agents()
         self.workers = worker_count(workers)
@@ -97,11 +106,13 @@ class Simulation:
         cells_a_step = sum(job.effort for job in behind.values()) * plan.cohort_runs
         # Wait at the agents that are ahead, so that all go on together from there.
         ahead = [job.simulated for job in going.values() if job.simulated > start]
-        until = min(clock, start + max(1, int(self._cells_a_slice / cells_a_step)), *ahead)
+        in_python = [job for key, job in behind.items() if key in self._in_python]
+        most = min([self._cells_a_slice / cells_a_step, *(job.slice_steps for job in in_python)])
+        until = min(clock, start + max(1, int(most)), *ahead)
         workers = self.workers if (until - start) * cells_a_step > SHARED_FROM_CELLS else 1
         waited = compiler.stopwatch(time.perf_counter)
         seconds, in_kernels = self._work(behind, until, workers)
-        cells = (max(job.simulated for job in behind.values()) - start) * cells_a_step
+        steps = max(job.simulated for job in behind.values()) - start
         for key, job in behind.items():
             try:
                 job.collect()
@@ -111,15 +122,21 @@ class Simulation:
         spent = waited() if until < min(clock, plan.end) else in_kernels
         for job in behind.values():
             job.seconds += spent * job.effort * plan.cohort_runs / cells_a_step
-        wanted = SLICE_SECONDS if self._in_python.isdisjoint(behind) else PYTHON_SLICE_SECONDS
-        self._cells_a_slice = min(cells * wanted / seconds, 8 * self._cells_a_slice)
+        fitting = steps * (PYTHON_SLICE_SECONDS if in_python else SLICE_SECONDS) / seconds
+        self._cells_a_slice = min(fitting * cells_a_step, 8 * self._cells_a_slice)
+        for job in in_python:
+            job.slice_steps = max(1, min(fitting, 8 * job.slice_steps))
 
     def _work(self, jobs: dict[str, Job], until: int, workers: int) -> tuple[float, float]:
         """The seconds that passed, and those spent on the agents' steps."""
         in_python = not self._in_python.isdisjoint(jobs)
         processes = min(self.workers, max(1, most_processes() // max(1, len(self._in_python))))
         parts = {key: processes if key in self._in_python else workers for key in jobs}
-        tasks = [task for key, job in jobs.items() for task in job.tasks(until, parts[key])]
+        tasks = [
+            giving_up_when(partial(self._dropped, key))(task) if key in self._in_python else task
+            for key, job in jobs.items()
+            for task in job.tasks(until, parts[key])
+        ]
         began = time.perf_counter()
         worked = compiler.stopwatch(time.perf_counter if in_python else time.thread_time)
         if in_python:

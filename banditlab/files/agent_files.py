@@ -1,5 +1,6 @@
 """Python agents from .py files and folders of them, such as a class's homework."""
 
+import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -8,6 +9,8 @@ from banditlab.agents.python.files import read_source
 from banditlab.agents.python.outline import outline
 from banditlab.experiment.document import Experiment
 from banditlab.experiment.errors import InputError, parse
+
+MOST_CHARACTERS = 150  # of a path in a name
 
 
 def _files(places: Sequence[str]) -> Iterator[Path]:
@@ -20,17 +23,46 @@ def _files(places: Sequence[str]) -> Iterator[Path]:
         yield from inside or [place]
 
 
+def _labels(files: Sequence[Path]) -> list[str]:
+    """Paths from the working folder. Any outside it get just enough to tell them apart."""
+    here = Path.cwd()
+    paths = [Path(os.path.abspath(file)) for file in files]
+
+    def label(path: Path) -> str:
+        if path.is_relative_to(here):
+            return path.relative_to(here).as_posix()
+        size = 1
+        while sum(other.parts[-size:] == path.parts[-size:] for other in set(paths)) > 1:
+            size += 1
+        return Path(*path.parts[-size:]).as_posix()
+
+    return [label(path)[-MOST_CHARACTERS:] for path in paths]
+
+
 def with_agent_files(experiment: Experiment, places: Sequence[str]) -> tuple[Experiment, list[str]]:
-    """Also gives a message for each file that holds no agent, which does not stop the others."""
+    """Also gives a message for each file that holds no agent, which does not stop the others.
+
+    An agent that came from the same file, as in a saved run, is replaced.
+    """
     agents, complaints = list(experiment.agents), []
-    for file in _files(places):
+    files = list({os.path.abspath(file): file for file in _files(places)}.values())
+    earlier = {
+        agent.name.partition(" ")[2]: place
+        for place, agent in enumerate(agents)
+        if isinstance(agent, PythonAgent) and agent.name
+    }
+    for file, label in zip(files, _labels(files), strict=True):
+        place = earlier.pop(f"({label})", None)
         try:
             source = read_source(file)
-            name = f"{outline(source).class_name} ({file.name})"[:200]
+            name = f"{outline(source).class_name[:40]} ({label})"
             agent = parse(PythonAgent, {"source": source, "name": name})
         except ValueError as error:
-            complaints.append(f"{file} was left out. {error}")
+            kept = "" if place is None else " Its earlier version stays."
+            complaints.append(f"{file} was left out. {error}{kept}")
             continue
-        if agent not in agents:  # as it is in a run that was saved with it
+        if place is None:
             agents.append(agent)
+        else:
+            agents[place] = agents[place].adjusted({"source": source, "name": name})
     return parse(Experiment, dict(experiment) | {"agents": agents}), complaints

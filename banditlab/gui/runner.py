@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QThread
 
-from banditlab.engine.python.giving_up import giving_up_when
+from banditlab.engine.python.giving_up import hurrying_when
 from banditlab.engine.results import Results
 
 if TYPE_CHECKING:
@@ -105,7 +105,7 @@ class Runner(QThread):
             return self._stopping or self._order is not order
 
         try:
-            with giving_up_when(unwanted):
+            with hurrying_when(unwanted):
                 for results in self._simulate(order):
                     self.report, self.ready = Report(order, results, False), True
                     if unwanted():
@@ -124,7 +124,7 @@ class Runner(QThread):
             self._jobs, self._epoch = {}, order.epoch
         if order.reach is None:
             return
-        simulation = Simulation(order.start, earlier=self._jobs)
+        simulation = Simulation(order.start, earlier=self._jobs, dropped=self._is_dropped)
         self._remember(simulation.jobs)
         plan = simulation.plan
         goal = float(max(order.reach, *(job.clock for job in simulation.jobs.values())))
@@ -141,6 +141,13 @@ class Runner(QThread):
             yield simulation.results()
             if order.pace and int(goal) <= simulation.clock < plan.end:
                 self._sleep(order, TICK_SECONDS - (time.perf_counter() - now))
+
+    def _is_dropped(self, fingerprint: str) -> bool:
+        """Whether the latest order has no use for a job under way."""
+        order = self._order
+        if self._stopping or order is None or order.epoch != self._epoch:
+            return True
+        return fingerprint not in order.start.plan.fingerprints
 
     def _remember(self, current: dict[str, "Job"]) -> None:
         kept, size = {}, 0

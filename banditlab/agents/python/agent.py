@@ -76,12 +76,18 @@ class PythonAgent(Agent):
         return outline(self.source).class_name
 
     def keywords(self) -> dict[str, float]:
-        """The values as `__init__` gets them: ints where they and their defaults are whole."""
+        """The values for `__init__`: ints where they and their defaults are whole."""
         defaults = outline(self.source).defaults
         return {
             name: int(value) if isinstance(defaults[name], int) and value.is_integer() else value
             for name, value in self.values.items()
         }
+
+    def passed(self) -> dict[str, float]:
+        """The keywords that were changed. The rest are left to Python's own defaults."""
+        # A carried class need not have the defaults that its text was given.
+        defaults = {} if isinstance(self.source, Carried) else outline(self.source).defaults
+        return {name: v for name, v in self.keywords().items() if v != defaults.get(name)}
 
     def offered(self) -> dict[str, Parameter]:
         defaults = outline(self.source).defaults

@@ -1,25 +1,17 @@
 """A class of the running program as an agent. It travels pickled, with the globals that it uses."""
 
 import inspect
-import io
-import linecache
-import marshal
 import numbers
-import random
-import sys
 from collections.abc import Mapping
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from hashlib import sha256
-from types import CodeType, FunctionType
 from typing import Any
-
-import cloudpickle
-import numpy as np
 
 from banditlab.agents.python.carried import Carried
 from banditlab.agents.python.defaults import is_number
 from banditlab.agents.python.outline import GIVEN, MAX_LENGTH, METHODS, outline
-from banditlab.agents.python.transcript import NoSource, is_own, transcript
+from banditlab.agents.python.pickling import pickled_class
+from banditlab.agents.python.transcript import NoSource, transcript
 
 RESTATED = """
 
@@ -55,7 +47,7 @@ def settings_of(agent: type, values: Mapping[str, Any]) -> dict[str, Any]:
             defaults[key] = usable[0]
         elif keyword.default is keyword.empty:
             raise ValueError(f"{agent.__name__} needs a number for {key}.")
-    pickled, files = _pickled(agent)
+    pickled, files = pickled_class(agent)
     text = _source(agent, [key for key in GIVEN if key in keywords], defaults)
     # Two classes can read alike and still differ, and results are known by their source.
     source = Carried(f"{text}\n# From python_agent: {sha256(pickled).hexdigest()[:32]}\n")
@@ -85,35 +77,3 @@ def _source(agent: type, given: list[str], defaults: dict[str, float]) -> str:
                 if fits and outline(candidate) == (agent.__name__, defaults):
                     return candidate
     return ABSENT.format(**parts)
-
-
-def _pickled(agent: type) -> tuple[bytes, dict[str, str]]:
-    """Also gives the text of the files that its functions are in."""
-    files, buffer = {}, io.BytesIO()
-
-    class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-        def reducer_override(self, thing: Any) -> Any:
-            if isinstance(thing, CodeType):  # whose file's name cloudpickle would drop
-                return marshal.loads, (marshal.dumps(thing),)
-            if isinstance(thing, FunctionType) and is_own(thing.__module__):
-                file = thing.__code__.co_filename
-                files[file] = "".join(linecache.getlines(file, thing.__globals__))
-            # After `from random import choice`, that must be the worker's, which knows the run.
-            name = getattr(thing, "__name__", "") if inspect.isroutine(thing) else ""
-            for module in (random, np.random) if name else ():
-                if vars(module).get(name) is thing:
-                    return getattr, (module, name)
-            return super().reducer_override(thing)
-
-    # The user's own modules may have changed since their import, or be absent from a cluster.
-    own = {base.__module__ for base in agent.__mro__ if is_own(base.__module__)}
-    with ExitStack() as undo:
-        for name in (own & sys.modules.keys()) - cloudpickle.list_registry_pickle_by_value():
-            cloudpickle.register_pickle_by_value(sys.modules[name])
-            undo.callback(cloudpickle.unregister_pickle_by_value, sys.modules[name])
-        try:
-            Pickler(buffer).dump(agent)
-        except Exception as error:
-            cause = f"{agent.__name__} uses something that cannot go to another process"
-            raise ValueError(f"{cause}: {error}.") from None
-    return buffer.getvalue(), files

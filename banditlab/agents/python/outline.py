@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from banditlab.agents.python.defaults import last_name, number
+from banditlab.agents.python.defaults import last_name, number, scopes
 
 MAX_LENGTH = 100_000
 MAX_PARAMETERS = 30
@@ -23,6 +23,7 @@ class Argument(NamedTuple):
     name: str
     line: int
     default: ast.expr | None
+    member: ast.stmt  # of the class, in which it stands
 
 
 @lru_cache(maxsize=128)
@@ -41,7 +42,6 @@ def outline(source: str) -> Outline:
 
 def _outline(module: ast.Module) -> Outline:
     lineages: dict[str, list[ast.ClassDef]] = {}  # each class, and then its bases in this file
-    constants: dict[str, float | None] = {}
     for node in module.body:
         match node:
             case ast.ClassDef(name, bases):
@@ -49,17 +49,16 @@ def _outline(module: ast.Module) -> Outline:
                 shared_last = [*dict.fromkeys(reversed(inherited))][::-1]
                 lineages.pop(name, None)
                 lineages[name] = [node, *shared_last]
-            case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), value=value):
-                constants[name] = number(value, constants)
     lineage = _agent_among(list(lineages.values()))
+    constants = scopes(module)
     defaults = {}
-    for name, line, default in _arguments(lineage):
+    for name, line, default, member in _arguments(lineage):
         if name in GIVEN:
             continue
         if default is None:
             cause = f"__init__ can be given arms, steps and rng, but not {name}."
             raise ValueError(f"Line {line}: {cause} Rename it, or give it a default.")
-        if (found := number(default, constants)) is not None:
+        if (found := number(default, constants[member])) is not None:
             defaults[name] = found
     if len(defaults) > MAX_PARAMETERS:
         cause = f"an agent may have at most {MAX_PARAMETERS} parameters."
@@ -94,19 +93,20 @@ def _arguments(lineage: list[ast.ClassDef]) -> list[Argument]:
     for place, node in enumerate(lineage):
         for member in reversed(node.body):
             if isinstance(member, ast.FunctionDef) and member.name == "__init__":
-                return _of_function(member.args)
+                return _of_function(member)
         if _is_dataclass(node):
             fields = [f for c in reversed(lineage[place:]) if _is_dataclass(c) for f in _fields(c)]
             return list({field.name: field for field in fields}.values())
     return []
 
 
-def _of_function(arguments: ast.arguments) -> list[Argument]:
+def _of_function(function: ast.FunctionDef) -> list[Argument]:
+    arguments = function.args
     plain = [*arguments.posonlyargs, *arguments.args]
     required = [None] * (len(plain) - len(arguments.defaults))
     defaults = [*required, *arguments.defaults, *arguments.kw_defaults]
     pairs = zip([*plain, *arguments.kwonlyargs], defaults, strict=True)
-    return [Argument(each.arg, each.lineno, default) for each, default in pairs][1:]
+    return [Argument(each.arg, each.lineno, default, function) for each, default in pairs][1:]
 
 
 def _is_dataclass(node: ast.ClassDef) -> bool:
@@ -124,6 +124,6 @@ def _fields(node: ast.ClassDef) -> Iterator[Argument]:
                 options = {keyword.arg: keyword.value for keyword in call.keywords}
                 if getattr(options.get("init"), "value", True):
                     default = options.get("default", options.get("default_factory"))
-                    yield Argument(name, member.lineno, default)
+                    yield Argument(name, member.lineno, default, member)
             case ast.AnnAssign(ast.Name(name), value=default):
-                yield Argument(name, member.lineno, default)
+                yield Argument(name, member.lineno, default, member)

@@ -35,8 +35,9 @@ class Follower:
             try:
                 reply = lease.ask(wire.EVENTS, 0, events[self.told : end])
                 reply = lease.ask(wire.DESCRIBE, 0) if describing else reply
-            except Interrupted:
-                if wish.get().unwanted():
+            except BaseException as error:
+                lease.release()
+                if not isinstance(error, Interrupted) or wish.get().unwanted():
                     raise
             else:
                 self._lease, self.told = lease, end

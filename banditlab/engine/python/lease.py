@@ -1,4 +1,4 @@
-"""Room in a worker for some instances, which are freed along with this object."""
+"""Room in a worker for some instances, which are freed by `release` or along with this object."""
 
 import pickle
 import threading
@@ -21,7 +21,7 @@ class Lease:
         self._process, self._number = process, number
         self._unsent: Settings | None = settings
         self._opening = threading.Lock()
-        weakref.finalize(self, _release, process, number)
+        self.release = weakref.finalize(self, _release, process, number)
 
     @classmethod
     def take(cls, tenant: Tenant, settings: Settings, thread: int, wanted: int) -> list["Lease"]:

@@ -54,7 +54,7 @@ class Pool:
                 own = [p for p, served in self._processes.items() if served == tenant and p.alive]
                 process = min((p for p in own if p not in leased), key=rivals, default=None)
                 if process is None or (rivals(process) and len(own) < cores()):
-                    self._make_room()
+                    self._trim(most_processes() - 1)
                     process = Process(tenant.source)
                 self._processes.pop(process, None)
                 self._processes[process] = tenant
@@ -73,9 +73,9 @@ class Pool:
             for process in list(self._processes):
                 self._remove(process)
 
-    def _make_room(self) -> None:
+    def _trim(self, most: int) -> None:
         idle = [process for process in self._processes if not process.leases]
-        for process in idle[: max(0, len(self._processes) + 1 - most_processes())]:
+        for process in idle[: max(0, len(self._processes) - most)]:
             self._remove(process)
 
     def _remove(self, process: Process) -> None:
@@ -98,15 +98,21 @@ class Pool:
                 used = Counter[Tenant]()
                 for process, tenant in list(self._processes.items()):
                     process.free_released()
+                    if not process.alive:
+                        process.end_tree()
                     if process.leases:
                         used[tenant] += int(process.memory() - BARE_BYTES)
                     elif not process.alive:
                         self._remove(process)
+                self._trim(most_processes())
                 for process, tenant in self._processes.items():
                     if used[tenant] > failures.MOST_BYTES:
                         process.kill(for_memory=True)
-                    elif (asker := process.asker) and asker.is_over():
-                        process.kill()
+                    elif asker := process.asker:
+                        stalled = process.stalled_seconds()
+                        asker.longest_call = max(asker.longest_call, stalled)
+                        if asker.is_over(stalled):
+                            process.kill()
 
 
 @cache

@@ -3,10 +3,12 @@
 import json
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import tempfile
 import threading
+import time
 from array import array
 from collections import deque
 from contextlib import suppress
@@ -42,7 +44,9 @@ class Process:
         self.asker: Wish | None = None  # while a request is being answered
         self._lock = threading.Lock()
         self._verdict: Report | None = None  # why it was killed, if the agent is to blame
-        self._killed = False
+        self._killed = self._tree_ended = False
+        self._seen: list[int] = []
+        self._moved_at = 0.0
         self._printed = 0
         self._child: psutil.Process | None = None  # once it has started
         self._file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
@@ -140,6 +144,14 @@ class Process:
                 self._close_released()
             self._lock.release()
 
+    def stalled_seconds(self) -> float:
+        """How long one call has lasted, for a watcher that keeps asking."""
+        notes = self._board.notes.tolist()[: wire.PRINTED]
+        if notes != self._seen or notes[wire.PHASE] == wire.IDLE:
+            self._seen = notes
+            self._moved_at = time.monotonic()
+        return time.monotonic() - self._moved_at
+
     def memory(self) -> int:
         with suppress(psutil.Error):
             return int(self._child.memory_info().rss) if self._child else 0
@@ -153,7 +165,23 @@ class Process:
         if for_memory:
             self._verdict = failures.out_of_memory(self._board.notes.tolist())
         self._killed = True
+        self.end_tree()
+
+    def end_tree(self) -> None:
+        """With the processes that the agent started. Only once, since ids are used again."""
+        if self._tree_ended:
+            return
+        self._tree_ended = True
+        descendants: list[psutil.Process] = []
+        with suppress(psutil.Error):
+            descendants = self._child.children(recursive=True) if self._child else []
         self._popen.kill()
+        for descendant in descendants:
+            with suppress(psutil.Error):
+                descendant.kill()
+        if sys.platform != "win32":  # orphans are still in its group
+            with suppress(OSError):
+                os.killpg(self._popen.pid, signal.SIGKILL)
 
     def close(self) -> None:
         self.kill()

@@ -43,7 +43,7 @@ class Seat:
         twin = next((place for place, other in enumerate(twins) if other is agent), 0)
         tenant = Tenant(agent.source, type(agent.source), twin)
         shape = block_runs, plan.problem.arms, plan.experiment.steps
-        settings = Settings(plan.experiment.seed, runs.start, runs.stop, *shape, agent.keywords())
+        settings = Settings(plan.experiment.seed, runs.start, runs.stop, *shape, agent.passed())
         self._take = take = partial(Lease.take, tenant, settings, threading.get_ident())
         self._blocks = -(-len(runs) // block_runs)
         self._parts = 1
@@ -86,6 +86,11 @@ class Seat:
             self._history.deliver(self._at)
         elif block in self._unsent:
             self._send(block, b"")
+
+    def release(self) -> None:
+        """After a straight run. A traceback may keep the seat itself until the collector runs."""
+        for lease in self._leases:
+            lease.release()
 
     def copy(self) -> "Seat":
         assert self._history is not None, "only one run can be copied"

@@ -39,7 +39,7 @@ def run_on_threads(tasks: Iterable[Callable[[], object]], workers: int) -> None:
             helpers, left, ticks = started(workers), len(queue), 0
             while wait(helpers, TICK_SECONDS).not_done:
                 left, ticks = len(queue), (ticks + 1) * (len(queue) == left)
-                helpers += started(workers) if ticks >= STUCK_TICKS else []
+                helpers += started(len(helpers)) if ticks >= STUCK_TICKS else []
         except BaseException:
             abandoned.set()
             raise

@@ -14,14 +14,14 @@ from banditlab.core.kernel import FloatArray
 from banditlab.core.progress import Progress, unwatched
 from banditlab.engine import compiler, survey
 from banditlab.engine.cost import as_a_wait
-from banditlab.engine.job import straight_cohort
+from banditlab.engine.job import piece_cohort
 from banditlab.engine.plan import MAX_BYTES, Plan
 from banditlab.engine.pool import Pool, Work
 from banditlab.engine.python.failures import earliest, is_fatal
-from banditlab.engine.python.pieces import attempt
+from banditlab.engine.python.pieces import guarded
 from banditlab.engine.results import per_run
 from banditlab.engine.state import CURVES
-from banditlab.engine.stops import Stop
+from banditlab.engine.stops import Stop, sources
 from banditlab.engine.study.grid import Point
 from banditlab.engine.study.journal import Journal
 from banditlab.engine.study.scores import StudyResults, Summaries, Summary, stops
@@ -36,10 +36,7 @@ def score_runs(
     plan: Plan, agent: int, runs: range, skipped: int, check: Callable[[], None]
 ) -> FloatArray:
     """[score, run] over the steps after the skipped ones."""
-    cohort, steps = (
-        straight_cohort(plan, plan.experiment.agents[agent], runs),
-        plan.experiment.steps,
-    )
+    steps = plan.experiment.steps
 
     def totals_after(step: int) -> FloatArray:
         while cohort.step < step:
@@ -47,8 +44,9 @@ def score_runs(
             cohort.advance_slice(step)
         return survey.totals(cohort)
 
-    before = totals_after(skipped)[:CURVES] if skipped else 0
-    totals = totals_after(steps)
+    with piece_cohort(plan, plan.experiment.agents[agent], runs) as cohort:
+        before = totals_after(skipped)[:CURVES] if skipped else 0
+        totals = totals_after(steps)
     totals[:CURVES] -= before
     return np.array([per_run(score, totals, steps - skipped) for score in get_args(StudyScore)])
 
@@ -105,11 +103,16 @@ def run_study(
             plan = Plan(point.experiment)
             for agent, runs in product(agents.values(), plan.pieces(pool.width)):
                 work = partial(score_runs, plan, agent, runs, point.skipped_steps)
-                yield partial(attempt, work, (series, agent), place)
+                yield guarded(
+                    work, point.experiment.agents[agent], (series, agent), (place, runs.start)
+                )
 
     # A piece may be as large as the limit on memory allows, and then runs alone.
     largest = max((point.memory for point in points), default=1)
-    results = pool.in_order(pieces(), lambda: progress(done / total), MAX_BYTES / largest)
+    may_stick = bool(sources(grid.experiment))
+    results = pool.in_order(
+        pieces(), lambda: progress(done / total), MAX_BYTES / largest, may_stick
+    )
     failed: dict[str, AgentStopped] = {}  # by fingerprint
     lost: dict[int, AgentStopped] = {}  # agents that hung or crashed, and get no further try
     for point, agents in zip(points, fresh, strict=True):

@@ -7,17 +7,21 @@ import io
 import json
 import os
 import pickle
+import signal
 import sys
 import threading
 import time
 import traceback
 from array import array
+from contextlib import suppress
+from functools import partial
 from types import ModuleType
 from typing import Any, BinaryIO, NoReturn
 
 from . import luck, wire
 from .attributes import attributes
 from .instances import Block, Mistake, Settings
+from .modules import forget_own
 
 BEAT_SECONDS = 0.25
 MOST_CHARACTERS = 500
@@ -37,6 +41,7 @@ class Printer(io.TextIOBase):
 class Server:
     def __init__(self, notes: memoryview) -> None:
         self._notes = notes
+        self._needed = set(sys.modules)
         self._leases: dict[int, tuple[type, Settings, dict[int, Block]]] = {}
 
     def answer(self, kind: int, lease: int, block: int, body: bytes) -> bytes:
@@ -62,8 +67,11 @@ class Server:
         """Anew for each lease, so that nothing is left over from earlier work."""
         self._notes[wire.PHASE] = wire.LOAD
         luck.turn.luck = luck.Luck(0, 0)
+        forget_own(self._needed)
         if self._pickled:
-            agent: type = pickle.loads(self._pickled)
+            loaded: tuple[type, dict[str, ModuleType]] = pickle.loads(self._pickled)
+            agent, imports = loaded
+            sys.modules.update(imports)
         else:
             sys.modules["your_agent"] = module = ModuleType("your_agent")  # dataclasses look there
             exec(compile(self._source, wire.FILE_NAME, "exec"), vars(module))
@@ -99,6 +107,14 @@ def _watch(notes: memoryview, patience: float, last_words: int, parent: int) -> 
             faulthandler.dump_traceback_later(patience, exit=True, file=last_words)
         seen = now
         time.sleep(BEAT_SECONDS)
+    _leave()
+
+
+def _leave() -> NoReturn:
+    """Along with whatever threads and processes the agent has started."""
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.killpg(os.getpid(), signal.SIGKILL)
     os._exit(0)
 
 
@@ -130,6 +146,9 @@ def main() -> None:
     luck.install()
     for stream in range(3):
         os.dup2(nowhere, stream)
+    if sys.platform != "win32":  # a child that kept the pipes would hide this process's end
+        for pipe in incoming, outgoing:
+            os.register_at_fork(after_in_child=partial(os.dup2, nowhere, pipe))
     sys.stdout = sys.stderr = Printer(board)
     builtins.input = _no_input
     faulthandler.enable(last_words)
@@ -143,4 +162,4 @@ def main() -> None:
             replies.flush()
             _serve(requests, replies, board.notes)
     finally:
-        os._exit(0)  # whatever threads the agent has started
+        _leave()

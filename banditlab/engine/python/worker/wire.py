@@ -1,6 +1,7 @@
 """What passes between the engine and a worker."""
 
 import mmap
+import os
 from struct import Struct
 
 READY = b"banditlab-worker\n"  # whatever Python printed as it started comes before this
@@ -28,6 +29,7 @@ class Board:
 
     def __init__(self, descriptor: int) -> None:
         self._memory = mmap.mmap(descriptor, BOARD_BYTES)
+        os.lseek(descriptor, BOARD_BYTES, os.SEEK_SET)  # on Windows, mapping rewinds the file
         self.notes = memoryview(self._memory)[:NOTES_BYTES].cast("q")
 
     def print(self, text: bytes) -> None:
