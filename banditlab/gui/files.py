@@ -197,6 +197,12 @@ class Files(QObject):
     def _loss_in(self, path: Path, results: Results) -> str:
         if changed_since(self.stamp, path):
             return "has changed on disk since it was opened or saved here"
+        if names := self._unsaved.would_lose(results):
+            more = f" and {len(names) - 1} more" * (len(names) > 1)
+            return (
+                f"holds results of “{names[0]}”{more}, and this save would drop them. They cannot"
+                " be computed again unless you allow the code"
+            )
         erases = self._unsaved.would_erase(results)
         return "holds results that took a while, and this save would drop them" * erases
 

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from banditlab.engine.cost import costly_runs
 from banditlab.engine.results import Results
 from banditlab.experiment.errors import OUT_OF_MEMORY, InputError
+from banditlab.gui.code.irreplaceable import irreplaceable
 from banditlab.gui.document import Document
 from banditlab.gui.runner import Order, Report, Runner
 
@@ -113,11 +114,15 @@ class Playback(QObject):
             self._take_up(replace(self.results, stopped=still).under(self.results.experiment))
 
     def reset(self) -> bool:
-        """False if the user would rather keep the results."""
+        """False if the user would rather keep the results. Any that cannot come back are kept."""
         if agreed := self.may_drop():
             shown = set(self.results.plan.fingerprints)
-            self._set_aside = [r for r in self._set_aside if shown.isdisjoint(r.by_fingerprint())]
-            self._start_from(Results.empty(self._document.experiment))
+            aside = (
+                each if shown.isdisjoint(each.by_fingerprint()) else irreplaceable(each)
+                for each in self._set_aside
+            )
+            self._set_aside = [each for each in aside if each.agents]
+            self._start_from(irreplaceable(self.results))
         return agreed
 
     def drop_earlier(self) -> None:

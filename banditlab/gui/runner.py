@@ -17,6 +17,7 @@ from PySide6.QtCore import QObject, QThread
 
 from banditlab.engine.python.giving_up import hurrying_when
 from banditlab.engine.results import Results
+from banditlab.engine.stops import unallowed
 
 if TYPE_CHECKING:
     from banditlab.engine.job import Job
@@ -127,7 +128,9 @@ class Runner(QThread):
         simulation = Simulation(order.start, earlier=self._jobs, dropped=self._is_dropped)
         self._remember(simulation.jobs)
         plan = simulation.plan
-        goal = float(max(order.reach, *(job.clock for job in simulation.jobs.values())))
+        barred = unallowed(plan.experiment)  # their saved results must not hurry the others
+        free = (key for index, key in enumerate(plan.fingerprints) if index not in barred)
+        goal = float(max([order.reach, *(simulation.jobs[key].clock for key in free)]))
         last_tick = time.perf_counter()
         yield simulation.results()
         while simulation.clock < (plan.end if order.pace else min(goal, plan.end)):

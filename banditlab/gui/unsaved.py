@@ -12,6 +12,7 @@ from banditlab.engine.results import Results
 from banditlab.engine.stops import sources
 from banditlab.experiment.document import SIMULATED, Experiment
 from banditlab.experiment.game import USUAL_ROUNDS
+from banditlab.gui.code.irreplaceable import lost_by
 from banditlab.gui.code.sources import mistake_in
 from banditlab.gui.document import Document
 from banditlab.gui.playback import Playback
@@ -111,6 +112,10 @@ class Unsaved(QObject):
     def would_erase(self, results: Results) -> bool:
         """Whether saving these over the file would drop results that took a while."""
         return erases_a_wait(results, self._kept)
+
+    def would_lose(self, results: Results) -> list[str]:
+        """The agents whose results it would drop, and whose code may not run."""
+        return lost_by(results, self._kept)
 
     def _edits(self, experiment: Experiment) -> list[str]:
         changes = (_changes(saved, experiment) for saved in self._as_good)

@@ -1,6 +1,7 @@
 """Code from a file runs only once it has been shown and allowed."""
 
 import html
+import json
 from contextlib import suppress
 
 import pytest
@@ -163,6 +164,49 @@ def test_saved_results_need_no_consent(app, tmp_path):
     app.type(app.lab.agents.cards[0].forms[0].fields["c"].entry, "1")
     assert regrets(app.settle())[1] == 10
     assert not is_allowed(always(0))
+
+
+@pytest.fixture
+def marked(app, tmp_path):
+    """A file with the results of code that is not allowed, in the Lab and in a study."""
+    path = tmp_path / "homework.json"
+    results = banditlab.run(with_code("ucb", always(0), study=SWEEP), trust=True)
+    banditlab.save(results, path)
+    app.files.open_path(path)
+    return path
+
+
+def test_run_reset_and_save_keep_results_that_cannot_be_computed_again(app, marked):
+    before = json.loads(marked.read_text())["results"]
+    answering(app.finish, REFUSE)
+    assert regrets(app.playback.results)[1] == 10
+    app.click(app.lab.transport.reset)
+    assert regrets(app.playback.results) == {1: 10}
+    app.click(app.lab.transport.step)
+    assert app.settle().clock == 1
+    assert answering(app.files.save) == []
+    app.files.open_path(marked)
+    assert regrets(app.playback.results)[1] == 10
+    answering(app.finish, REFUSE)
+    app.click(app.view("study").go)
+    app.view("study")
+    assert answering(app.files.save) == []
+    assert json.loads(marked.read_text())["results"] == before
+
+
+@pytest.mark.parametrize("change", [{"seed": 9}, {"study": None}])
+def test_a_save_asks_before_dropping_them_and_undo_brings_them_back(app, marked, change):
+    before = marked.read_bytes()
+    app.use(app.experiment.but(**change))
+    app.settle()
+    app.click(app.lab.transport.reset)
+    answering(app.finish, REFUSE)
+    (asked,) = answering(app.files.save, "Cancel")
+    assert "results of “Stubborn (lean = 0.5)”" in asked
+    assert marked.read_bytes() == before
+    app.do("Undo")
+    assert regrets(app.settle())[1] == 10
+    assert answering(app.files.save) == []
 
 
 @pytest.fixture

@@ -14,6 +14,7 @@ from banditlab.experiment.errors import AgentStopped
 from banditlab.experiment.views import Spotlight
 from banditlab.exports import tables
 from banditlab.exports.tables import Sheet
+from banditlab.gui.code.irreplaceable import irreplaceable
 from banditlab.gui.document import Document
 from banditlab.gui.lab.agents_panel import AgentsPanel
 from banditlab.gui.lab.bandit_panel import BanditPanel
@@ -147,6 +148,8 @@ class LabView(View):
             return f"Finished {runs:,} run{'s' * (runs > 1)}. {advice}", None
         if not results.agents and not playback.busy:
             return "Press Run to start.", None
+        if not results.clock and not playback.busy and irreplaceable(results).agents:
+            return "Press Run to start. Saved results of code that is not allowed are kept.", None
         state = "Running" if playback.running else "Recomputing" if playback.busy else "Paused"
         if results.clock < steps:
             first = results.plan.cohort_runs
