@@ -141,9 +141,11 @@ def _run(arguments: argparse.Namespace) -> int:
             print(f"banditlab: kept {results.study.done} finished points in {out}", file=sys.stderr)
         raise
     _show_printed(results)
-    if len(results.stopped) == len(results.outcomes):
+    try:
+        results.require_an_agent()
+    except InputError:
         _complain(unreadable)
-    results.require_an_agent()
+        raise
     try:
         if arguments.out:
             _save_run(arguments, results, seen)

@@ -29,9 +29,8 @@ class Watcher(Me):
 
 
 def score(arm: Recent, t: int, c: float, window: int) -> float:
-    if not arm.recent_n:
-        return UNTRIED
-    return arm.q + c * sqrt(log(min(t, window)) / arm.recent_n)
+    bound = arm.q + c * sqrt(log(min(t, window)) / max(arm.recent_n, 1.0))
+    return bound if arm.recent_n else UNTRIED
 
 
 def learn(

@@ -13,9 +13,8 @@ from banditlab.core.spec import LARGEST, Number, param
 
 
 def score(arm: Measured, t: int, c: float) -> float:
-    if not arm.width:
-        return UNTRIED
-    return arm.q + c * sqrt(log(t)) * arm.width  # the width is 1/√N
+    bound = arm.q + c * sqrt(log(t)) * arm.width  # the width is 1/√N
+    return bound if arm.width else UNTRIED
 
 
 class Ucb(Estimator):

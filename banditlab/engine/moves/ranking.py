@@ -37,12 +37,13 @@ TIED = -1
 def _overrule(mind: Mind, t: int, choose: Any, run: int) -> int:
     """Gives the rule's answer."""
     leader = mind.arm[run]
+    at_random = any_arm(mind, t, run)  # wanted or not, so that the loop has no branch
     coin = view(mind.notes, COIN * mind.runs + run, (EPSILON - COIN) * mind.runs, 0)
     table = view(mind.table, 0, 1, 0)
     offered = Choosing(arm_at(mind, run), me_at(mind, run), t, mind.arms, leader, coin, table)
     choice: int = apply(choose, offered, numbers_for(mind, CHOOSE))
     settled = leader if choice == HIGHEST_SCORE else choice
-    mind.arm[run] = any_arm(mind, t, run) if choice == ANY_ARM else settled
+    mind.arm[run] = at_random if choice == ANY_ARM else settled
     return choice
 
 
@@ -60,6 +61,7 @@ def overrule_by_coin(mind: Mind, t: int, choose: Any) -> None:
     for run in range(mind.runs):
         mind.notes[COIN * mind.runs + run] = luck.uniform(luck.draw(mind.key[run], t, COIN_DRAW))
         mind.notes[HOW * mind.runs + run] = BY_COIN
+    for run in range(mind.runs):
         _overrule(mind, t, choose, run)
 
 
