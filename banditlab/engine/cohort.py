@@ -71,15 +71,19 @@ class Cohort:
         """One of the state's [block, entry, run] arrays as [run, entry], without the padding."""
         return array.transpose(0, 2, 1).reshape(-1, array.shape[1])[: len(self.runs)]
 
+    def by_entry(self, array: NDArray[Any]) -> NDArray[Any]:
+        """The same as [entry, run], which is far quicker to make and to reduce."""
+        return array.transpose(1, 0, 2).reshape(array.shape[1], -1)[:, : len(self.runs)]
+
     def remembered(self, start: int, stop: int) -> FloatArray:
-        """Memory as [run, context, entry]. A blind agent has one context."""
-        working = self.by_run(self.state.memory[:, start:stop])
+        """Memory as [context, entry, run]. A blind agent has one context."""
+        working = self.by_entry(self.state.memory[:, start:stop])
         if not self.state.shelf.size:
-            return working[:, None]
+            return working[None]
         shelves = self.state.shelf[..., start:stop]
-        every = shelves.reshape(-1, *shelves.shape[2:])[: len(working)].copy()
-        every[np.arange(len(working)), self.by_run(self.state.marks)[:, FOCUS]] = working
-        return every
+        every = shelves.reshape(-1, *shelves.shape[2:])[: len(self.runs)].copy()
+        every[np.arange(len(every)), self.by_entry(self.state.marks)[FOCUS]] = working.T
+        return np.ascontiguousarray(every.transpose(1, 2, 0))
 
     def reach(self, until: int) -> int:
         """How far one call of `tasks` can go: it makes a change only at its first step."""

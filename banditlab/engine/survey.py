@@ -12,15 +12,10 @@ from banditlab.engine.recording import RECENCY
 from banditlab.engine.state import CURVES, TOTAL, Q
 
 
-def _table(cohort: Cohort, array: FloatArray) -> FloatArray:
-    """As [run, context, arm]."""
-    return cohort.by_run(array).reshape(len(cohort.runs), -1, cohort.plan.problem.arms)
-
-
 def totals(cohort: Cohort) -> FloatArray:
     """Every metric's total, as [metric, run]."""
     return np.concatenate(
-        [cohort.by_run(cohort.state.totals[:, :CURVES]).T, identification(cohort)]
+        [cohort.by_entry(cohort.state.totals[:, :CURVES]), identification(cohort)]
     )
 
 
@@ -33,8 +28,7 @@ def identification(cohort: Cohort) -> FloatArray:
     arms = cohort.plan.problem.arms
     if cohort.plan.problem.features:
         return np.zeros((2, len(cohort.runs)))
-    # Runs go last, because NumPy reduces a short last axis slowly.
-    record = np.ascontiguousarray(cohort.remembered(0, (TOTAL + 1) * arms).transpose(1, 2, 0))
+    record = cohort.remembered(0, (TOTAL + 1) * arms)
     n, total = record[:, :arms], record[:, arms:]
     if cohort.state.pending.size:
         n, total = (
@@ -43,7 +37,7 @@ def identification(cohort: Cohort) -> FloatArray:
         )
     means = np.divide(total, n, out=np.full(n.shape, -np.inf), where=n > 0)
     leaders = means == means.max(axis=1, keepdims=True)
-    truth = np.ascontiguousarray(_table(cohort, cohort.state.table).transpose(1, 2, 0))
+    truth = cohort.by_entry(cohort.state.table).reshape(-1, arms, len(cohort.runs))
     gaps = truth.max(axis=1, keepdims=True) - truth
     share = cohort.plan.experiment.bandit.weights()[:, None] / leaders.sum(axis=1)
     found, gap = ((leaders * value).sum(axis=1) * share for value in (gaps == 0, gaps))
@@ -86,7 +80,7 @@ def first_run(cohort: Cohort) -> FloatArray:
     """[(ESTIMATE, TRUTH, PULLS), context, arm] in the cohort's first run."""
     problem, state, arms = cohort.plan.problem, cohort.state, cohort.plan.problem.arms
     picture = np.empty((3, problem.contexts, arms))
-    picture[0] = cohort.remembered(Q * arms, (Q + 1) * arms)[0]
+    picture[0] = cohort.remembered(Q * arms, (Q + 1) * arms)[..., 0]
     picture[1] = (state.mean if problem.features else state.table)[0, :, 0].reshape(-1, arms)
     counts = state.visits if problem.contexts > 1 else state.pulls
     picture[2] = counts[0, : problem.contexts * arms, 0].reshape(-1, arms)
