@@ -4,6 +4,8 @@ import pytest
 
 from banditlab.agents.python.agent import EXAMPLE, PythonAgent
 from banditlab.analysis.checkup import check
+from banditlab.analysis.checkup_integers import truncation
+from tests.helpers import TESTBED, coins, experiment
 from tests.python_agents import allowed, source
 
 TOP = "import math, numpy as np\ndef top(v, rng):\n"
@@ -75,8 +77,8 @@ def test_a_correct_agent_passes(name):
         (made(f"return np.argmax({BOUNDS})"), "Always breaks ties one way"),
         (exploring("30 / t", "return np.argmax(self.q)"), "Always breaks ties one way"),
         (made(UCB, init="self.n, self.q = N, Q", top="N, Q = [0] * 3, [0] * 3"), "Keeps state"),
-        (exploring(0.1), "Has linear regret"),
-        (exploring(0.02), "Has linear regret"),
+        (made(UCB, init="self.n, self.q = [0] * arms, np.full(arms, 5)"), "Stores fractions"),
+        (exploring(0.1, "return top([-q for q in self.q], self.rng)"), "Has linear regret"),
         (made(f"if 0 in self.n: return self.n.index(0)\n{GREEDY}"), "Has linear regret"),
     ],
     ids=range(9),
@@ -90,3 +92,57 @@ def test_an_error_is_told_with_its_line():
     (found,) = mistakes(source("return 1 // (t - 50) * 0"))
     assert found.line == 7
     assert "at step 50: ZeroDivisionError" in found.words
+
+
+@pytest.mark.parametrize("epsilon", [0.02, 0.3])
+def test_steady_exploring_is_named_but_not_blamed(epsilon):
+    findings = check(PythonAgent(**allowed(exploring(epsilon))))
+    assert all(finding.passed for finding in findings)
+    assert [finding.title for finding in findings if finding.note] == ["Has linear regret"]
+
+
+BETA = CORRECT["thompson for 0 and 1"]
+WINS = BETA.replace("assert reward in (0, 1); ", "").replace("int(reward)", "(reward == 1)")
+
+
+@pytest.mark.parametrize(
+    ("code", "bandit", "title", "blames_rewards"),
+    [
+        (WINS, TESTBED, "No better than random", True),
+        (BETA, TESTBED, "Stops with an error", True),
+        (WINS, coins(0.3, 0.6), "Beats random", False),
+        (EXAMPLE, coins(0.5, 0.5), "Too close", False),
+    ],
+    ids=range(4),
+)
+def test_it_is_tried_on_the_lab_s_bandit(code, bandit, title, blames_rewards):
+    lab = experiment(bandit, "ucb", steps=300)
+    *others, found = check(PythonAgent(**allowed(code)), lab=lab)
+    assert all(finding.passed for finding in others)
+    assert found.title.startswith(title)
+    assert ("0 or 1" in found.words) == blames_rewards == (not found.passed)
+
+
+@pytest.mark.parametrize(
+    "array",
+    [
+        *("np.full(2, q0)", "np.full(2, 5.0)", "np.full(2, q0, float)", "np.array([-1] * 2)"),
+        *("np.full(2, q0, dtype=float)", "np.zeros(2)", "np.zeros(2, dtype=int)", "[0] * 2"),
+        *("np.array([0 for _ in 'ab'])", "np.full(2, q0).astype(float)", "np.repeat(q0, 2)"),
+    ],
+)
+@pytest.mark.parametrize("update", ["reward / 2", "reward", "0.1 * reward", "1", "reward > 0"])
+@pytest.mark.parametrize("reward", [1.0, 0.3])
+def test_a_lost_fraction_is_found_just_where_numpy_loses_it(array, update, reward):
+    code = f"""import numpy as np
+class Agent:
+    def __init__(self, q0=5): self.q = {array}
+    def choose(self, t): return 0
+    def learn(self, arm, reward): self.q[arm] += {update}
+"""
+    exec(code, names := {})
+    agent = names["Agent"]()
+    exact = float(agent.q[0]) + eval(update)
+    agent.learn(0, reward)
+    found = truncation(PythonAgent(source=code), binary=reward == 1)
+    assert bool(found) == (agent.q[0] != exact)

@@ -1,24 +1,29 @@
 """Check my agent: small cases with known answers, and the usual mistakes in words.
 
-Rewards are 0 or 1, so that an agent made for those alone is judged fairly.
+Their rewards are 0 or 1, so that an agent made for those alone is judged fairly.
 """
 
 import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from banditlab.agents.python.agent import PythonAgent
 from banditlab.analysis.cases import Case, Player, player
+from banditlab.analysis.checkup_findings import Finding, in_source, in_the_lab
 from banditlab.core.kernel import IntArray
 from banditlab.core.progress import Progress, portion, unwatched
+from banditlab.experiment.document import Experiment
 from banditlab.experiment.errors import AgentStopped
+
+__all__ = ["Finding", "check"]
 
 ARMS, LONG = 3, 1600
 MOST_FEATURE_GUESSES = 8
+MOST_EXPLORING = 0.5  # of late pulls on worse arms, where random pulls have 2/3
 # Each check's title and words when it passes, and its title when it fails.
 TITLES = {
     "errors": ("Runs without errors", "It got through every case.", "Stops with an error"),
@@ -30,17 +35,25 @@ TITLES = {
 }
 
 
-class Finding(NamedTuple):
-    passed: bool
-    title: str
-    words: str
-    line: int | None = None
+class Note(str):
+    """Words about something that may well be meant."""
 
 
 Mistakes = dict[str, str | None]  # for each check that was made, what it found
 
 
-def check(agent: PythonAgent, progress: Progress = unwatched) -> list[Finding]:
+def check(
+    agent: PythonAgent, progress: Progress = unwatched, lab: Experiment | None = None
+) -> list[Finding]:
+    """With `lab`, an agent that gets through the small cases is also tried on its bandit."""
+    small = _on_small_cases(agent, portion(progress, 0, 0.8 if lab else 1))
+    findings = small + in_source(agent, lab)
+    if lab and all(finding.passed for finding in small[:2]):  # no error, and no state kept
+        findings.append(in_the_lab(agent, lab, findings, portion(progress, 0.8, 0.2)))
+    return findings
+
+
+def _on_small_cases(agent: PythonAgent, progress: Progress) -> list[Finding]:
     """An agent that names `context` and fails with a number for it is tried with features."""
     findings = _findings(partial(_with_plain_arms, player(agent, portion(progress, 0, 0.9))))
     blamed = {finding.title for finding in findings if not finding.passed}
@@ -64,10 +77,14 @@ def _findings(examine: Callable[[], Mistakes]) -> list[Finding]:
         mistakes = {"errors": None} | examine()
     except AgentStopped as stop:
         return [Finding(False, TITLES["errors"][2], str(stop), stop.line)]
-    return [
-        Finding(False, TITLES[key][2], words) if words else Finding(True, *TITLES[key][:2])
-        for key, words in mistakes.items()
-    ]
+    return [_finding(key, words) for key, words in mistakes.items()]
+
+
+def _finding(key: str, words: str | None) -> Finding:
+    if not words:
+        return Finding(True, *TITLES[key][:2])
+    note = isinstance(words, Note)
+    return Finding(note, TITLES[key][2], str(words), note=note)
 
 
 def _feature_counts(agent: PythonAgent) -> list[int]:
@@ -95,7 +112,7 @@ def _with_plain_arms(play: Player) -> Mistakes:
     )
     if any(_basics(by_payer).values()):  # or it starts slowly. The other cases are no use then.
         return _basics(play(*(Case(bandit, 3 * LONG, range(4)) for bandit in only_one_pays)))
-    regret = _still_exploring(sure_short, sure_long) or _stuck(noisy_short, noisy_long)
+    regret = _stuck(noisy_short, noisy_long) or _still_exploring(sure_short, sure_long)
     return _basics(by_payer) | {"ties": _favouritism(equal), "regret": regret}
 
 
@@ -166,10 +183,15 @@ def _still_exploring(short: IntArray, long: IntArray) -> str | None:
     early, late = (_late_mistakes(pulls, informed=True) for pulls in (short, long))
     if late <= max(0.8 * early, 0.002):
         return None
-    return (
+    seen = (
         f"Where only one arm ever paid, it still pulled others {late:.1%} of the time after"
-        f" {LONG // 2} steps, about as often as early on. It explores at a steady rate, as a"
-        " constant ε does. Unless the arms can change, let that rate fall with t."
+        f" {LONG // 2} steps, about as often as early on."
+    )
+    if late > MOST_EXPLORING:
+        return f"{seen} Check that it comes to prefer the arms that pay most."
+    return Note(
+        f"{seen} It explores at a steady rate, as a constant ε should. For regret that slows"
+        " down, let that rate fall with t."
     )
 
 

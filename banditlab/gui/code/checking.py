@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from banditlab.agents.python.agent import PythonAgent
 from banditlab.core.progress import Progress
+from banditlab.experiment.document import Experiment
 from banditlab.gui.code.sources import Mistake
 from banditlab.gui.widgets import basics
 from banditlab.gui.widgets.background import Background
@@ -17,13 +18,19 @@ from banditlab.gui.widgets.background import Background
 if TYPE_CHECKING:
     from banditlab.analysis.checkup import Finding
 
-INVITATION = "“Check my agent” tries it on small cases with known answers."
+INVITATION = "“Check my agent” tries it on small cases with known answers, and on the Lab's bandit."
+SIGNS = {"Passed": ("✓", "muted"), "Note": ("•", "muted"), "Failed": ("✗", "error")}
+TRIED_ON = "Except where the Lab's bandit is named, it was tried on three arms that pay 0 or 1."
 
 
-def _check(agent: PythonAgent, progress: Progress) -> Sequence["Finding"]:
+def _check(agent: PythonAgent, lab: Experiment, progress: Progress) -> Sequence["Finding"]:
     from banditlab.analysis.checkup import check  # which imports numba
 
-    return check(agent, progress)
+    return check(agent, progress, lab)
+
+
+def _subject(agent: PythonAgent, lab: Experiment) -> object:
+    return agent.source, agent.values, lab.bandit, lab.feedback, lab.steps
 
 
 class Checking(QWidget):
@@ -32,7 +39,7 @@ class Checking(QWidget):
     def __init__(self, work: Background) -> None:
         super().__init__()
         self._work = work
-        self._agent: PythonAgent | None = None  # that it speaks of
+        self._subject: object = None  # that it speaks of
         self._rows: list[QWidget] = []
         self._verdict = INVITATION
         self.verdict = basics.label(wrap=True)
@@ -49,21 +56,18 @@ class Checking(QWidget):
         work.changed.connect(self._follow_work)
         self._follow_work()
 
-    def start(self, agent: PythonAgent) -> None:
-        self._clear(agent, "The check was not finished.")
-        self._work.start(partial(_check, agent), self._show)
+    def start(self, agent: PythonAgent, lab: Experiment) -> None:
+        self._clear(_subject(agent, lab), "The check was not finished.")
+        self._work.start(partial(_check, agent, lab), self._show)
 
-    def follow(self, agent: PythonAgent | None) -> None:
-        """Findings about other code, or other values, are not shown."""
-        checked = self._agent
-        if checked and not (
-            agent and (agent.source, agent.values) == (checked.source, checked.values)
-        ):
+    def follow(self, agent: PythonAgent | None, lab: Experiment) -> None:
+        """Findings about other code, other values or another bandit are not shown."""
+        if self._subject and not (agent and _subject(agent, lab) == self._subject):
             self._clear(None, INVITATION)
             self._work.cancel()
 
-    def _clear(self, agent: PythonAgent | None, verdict: str) -> None:
-        self._agent, self._verdict = agent, verdict
+    def _clear(self, subject: object, verdict: str) -> None:
+        self._subject, self._verdict = subject, verdict
         while self._rows:
             basics.discard(self._rows.pop())
 
@@ -81,18 +85,21 @@ class Checking(QWidget):
             if failed
             else "It passed every check."
         )
-        for finding in sorted(findings, key=lambda finding: finding.passed):
-            self._rows.append(self._row(finding))
-            self._list.addWidget(self._rows[-1])
+        gravest_first = sorted(findings, key=lambda finding: (finding.passed, not finding.note))
+        self._rows = [*map(self._row, gravest_first)]
+        self._rows.insert(failed, basics.label(TRIED_ON, "muted", wrap=True))
+        for row in self._rows:
+            self._list.addWidget(row)
 
     def _row(self, finding: "Finding") -> QWidget:
-        sign = basics.label(*(("✓", "muted") if finding.passed else ("✗", "error")))
-        sign.setAccessibleName("Passed" if finding.passed else "Failed")
+        kind = "Note" if finding.note else "Passed" if finding.passed else "Failed"
+        sign = basics.label(*SIGNS[kind])
+        sign.setAccessibleName(kind)
         sign.setAlignment(Qt.AlignmentFlag.AlignTop)
         sign.setFixedWidth(self.fontMetrics().height())
         text = basics.column(
             basics.label(finding.title, "heading", wrap=True),
-            basics.label(finding.words, "muted" * finding.passed, wrap=True),
+            basics.label(finding.words, "muted" * (kind == "Passed"), wrap=True),
             gap=1,
         )
         if finding.line:

@@ -84,7 +84,7 @@ class Editor(QObject):
     def close(self) -> None:
         self.tag = self._last = None
         self._load("")
-        self.panel.checking.follow(None)
+        self.panel.checking.follow(None, self._document.experiment)
         self._views.lab.set_editing(False)
 
     def apply(self, asking: bool = True) -> bool:
@@ -113,7 +113,7 @@ class Editor(QObject):
     def check(self) -> None:
         if self.apply() and (agent := self.agent) and is_allowed(agent.source):
             self.panel.turn_to_check()
-            self.panel.checking.start(agent)
+            self.panel.checking.start(agent, self._document.experiment)
 
     def may_drop(self) -> bool:
         """Ask about any typing. False if the user would rather keep at it."""
@@ -213,6 +213,6 @@ class Editor(QObject):
         elif not self.panel.isHidden():
             self.close()
         self.panel.orphaned.setVisible(self.tag is None)
-        self.panel.checking.follow(self.agent)
+        self.panel.checking.follow(self.agent, experiment)
         self._note_typing()
         self.changed.emit()
