@@ -193,6 +193,9 @@ SLIPS = {
     "win": "wins", "totl": "total", "totall": "total", "loses": "losses", "pendong": "pending",
     "vra": "var", "std": "sd", "sum": "total", "since": "since()", "lastArm": "last_arm()",
     "last_rewrad": "last_reward()", "highest": "highest(Q)", "π": "pi",
+    "prev_arm": "last_arm()", "previousAction": "last_arm()", "last": "last_arm()",
+    "reward": "last_reward()", "r_prev": "last_reward()", "best_q": "highest(Q)",
+    "Qmax": "highest(Q)", "min_n": "lowest(N)", "avg_Q": "average(Q)", "pulls": "N",
 }  # fmt: skip
 FAIR = """a b c d e m p r s w x C alpha beta gamma delta eps epsilon eta tau sigma mu lam kappa
     nu ε α bonus prior scale temp rate decay weight width cost gain bins mins meta

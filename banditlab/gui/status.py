@@ -4,6 +4,21 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from banditlab.gui.widgets import basics
 
+LONG_SECONDS = 10
+
+
+def time_left(seconds: float) -> str:
+    """To end a status with, where the wait is long. It is rounded so as not to flicker."""
+    if seconds < LONG_SECONDS:
+        return ""
+    if seconds < 90:
+        wait = f"{round(seconds / 5) * 5} seconds"
+    elif seconds < 90 * 60:
+        wait = f"{round(seconds / 60)} minutes"
+    else:
+        wait = f"{round(seconds / 3600):,} hours"
+    return f". About {wait} left: lower Runs to wait less."
+
 
 class Status(QStatusBar):
     def __init__(self) -> None:

@@ -26,7 +26,7 @@ class View(QWidget):
         self.toolbar = QWidget()
         self.work = Background(self)
         self.work.changed.connect(self.changed)
-        self.work.failed.connect(self.warned)
+        self.work.failed.connect(self._warn)
         document.changed.connect(self._refresh_if_seen)
 
     def refresh(self) -> None:
@@ -87,6 +87,12 @@ class View(QWidget):
 
     def escape(self) -> None:
         self.work.cancel()
+
+    def reworded(self, failure: str) -> str:
+        return failure
+
+    def _warn(self, failure: str) -> None:
+        self.warned.emit(self.reworded(failure))
 
     def _refresh_if_seen(self) -> None:
         if self.isVisible():

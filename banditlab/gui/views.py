@@ -17,6 +17,7 @@ from banditlab.gui.playback import Playback
 from banditlab.gui.view import View
 from banditlab.gui.widgets import basics
 from banditlab.gui.widgets.entry import commit_typing
+from banditlab.gui.widgets.formula_box import FormulaBox
 
 if TYPE_CHECKING:
     from banditlab.gui.data.view import DataView
@@ -52,12 +53,15 @@ class Views(QWidget):
             self.tabs.setTabToolTip(place, f"{about} (Ctrl+{place + 1})")
         self.banner = basics.Banner()  # at the foot, where it moves no control
         self._top, self._body = basics.row(self.tabs, gap=14), basics.column()
-        self.setLayout(basics.column(self._top, self._body, self.banner, gap=6))
+        self._column = basics.column(self._top, self._body, self.banner, gap=6)
+        self.setLayout(self._column)
         self.lab = LabView(document, playback)
         self.lab.run_chosen.connect(self._inspect)
         self._add("lab", self.lab)
         document.changing.connect(self.banner.hide)
         document.changed.connect(self._note_missing_players)
+        for starting in playback.starting, self.starting:
+            starting.connect(self._note_unapplied_formula)
         document.returned.connect(self._show_step)
         playback.updated.connect(self._drop_earlier_study)
         self.tabs.currentChanged.connect(self._switch)
@@ -97,7 +101,10 @@ class Views(QWidget):
         if name == "why":
             from banditlab.gui.why.view import WhyView
 
-            return WhyView(self._document, self._playback)
+            why = WhyView(self._document, self._playback)
+            why.work.failed.connect(self._raise_banner)
+            why.changed.connect(self._lower_banner_if_filled)
+            return why
         if name == "play":
             from banditlab.gui.play.view import PlayView
 
@@ -130,6 +137,27 @@ class Views(QWidget):
         offer = {"Review the code…": self.review_wanted.emit}
         self.banner.say(text, **(offer if waiting(self._document.experiment) else {}))
 
+    def _raise_banner(self) -> None:
+        """A failure leaves Why? blank, so the message goes where the eye is."""
+        if self.name == "why":
+            self._column.insertWidget(1, self.banner)
+
+    def _lower_banner_if_filled(self) -> None:
+        if self._column.indexOf(self.banner) == 1 and self.why.knowledge.isVisible():
+            self._lower_banner()
+
+    def _lower_banner(self) -> None:
+        self.banner.hide()
+        self._column.addWidget(self.banner)
+
+    def _note_unapplied_formula(self) -> None:
+        for box in self.findChildren(FormulaBox):
+            if box.holds_typing():
+                self.banner.say(
+                    f"What you typed is not applied, so this run uses “{box.applied}”."
+                    " Answer the question on its card, or mend the mistake there."
+                )
+
     def _note_missing_players(self) -> None:
         if self.name == "play" and (names := waiting(self._document.experiment)):
             first, *others = names.values()
@@ -144,7 +172,7 @@ class Views(QWidget):
     def _switch(self) -> None:
         commit_typing()
         self._document.view = self.name
-        self.banner.hide()
+        self._lower_banner()
         current = self.current
         for view in sorted(self.by_name.values(), key=lambda view: view is current):
             view.toolbar.setVisible(view is current)

@@ -325,3 +325,12 @@ def test_a_figure_carries_code_only_if_asked_each_time(app, tmp_path):
     assert export(tick=False) == [(True, False), False, False]
     app.click(app.lab.agents.cards[1].eye)
     assert export(tick=False) == [(False, False), False, False]
+
+
+def test_why_says_at_the_top_that_code_is_not_allowed(app, tmp_path):
+    open_file(app, tmp_path, with_code(always(0), "ucb"))
+    why, banner = app.view("why"), app.window.views.banner
+    app.wait(lambda: banner.isVisible() and banner.y() < why.y())
+    why.go(agent=2)
+    app.view("why")
+    assert banner.isHidden()

@@ -3,7 +3,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
 import banditlab
-from banditlab.agents.formula.vocabulary import FUNCTIONS
+from banditlab.agents.formula.vocabulary import EXAMPLES, FUNCTIONS
 from banditlab.gui.widgets.glossary import Glossary
 from tests.gui.hands import press, write
 from tests.helpers import TESTBED, agent, experiment
@@ -135,3 +135,30 @@ def test_the_glossary_opens_once_lists_every_function_and_leaves_the_window_usab
     assert {name for name, _ in FUNCTIONS} <= set(words.split())
     assert glossary.isVisible()
     assert not QApplication.activeModalWidget()
+
+
+@pytest.mark.parametrize("typed", ["arm == prev_arm", "Q +"])
+def test_run_says_when_the_typed_formula_is_not_the_one_that_runs(app, typed):
+    app.type(show(app, "Q + 1").entry, typed)
+    app.finish()
+    assert "not applied, so this run uses “Q + 1”" in app.window.views.banner.message.text()
+
+
+def test_the_glossary_s_examples_are_taken_as_they_are(app):
+    field = show(app, "Q")
+    for example in EXAMPLES.values():
+        field.entry.retype(example)
+        assert score(app) == example
+
+
+def test_a_study_of_a_parameter_that_is_gone_says_so_and_takes_another(app):
+    field = show(app, "Q + c*N + eps")
+    sweep = {"targets": [{"setting": "agents[0].values.eps"}], "values": [1, 2]}
+    app.use(app.experiment.but(study={"sweeps": [sweep]}))
+    app.type(field.entry, "Q + c*N")
+    study = app.view("study")
+    app.click(study.go)
+    assert "sweeps “Formula: eps”, which is gone" in study.panel.view.chart.message
+    assert app.window.views.banner.isHidden()
+    app.choose(study.sweeps[0].rows[0][1], "agents[0].values.c")
+    assert app.view("study").results.finished

@@ -28,7 +28,27 @@ _OTHER_WORDS = {
     "std": "sd",
     "arms": "k",
     "π": "pi",
+    **dict.fromkeys(["count", "counts", "pulls", "visits"], "N"),
+    **dict.fromkeys(["reward", "rewards"], "last_reward()"),
+    **dict.fromkeys(["last", "prev", "previous"], "last_arm()"),
+    **dict.fromkeys(["age", "timesince", "stepssince", "sincelast"], "since()"),
 }
+_EARLIER = "(?:last|prev|previous|latest|recent)"
+_ARM = "(?:arm|action|choice|pull|a)"
+_REWARD = "(?:reward|payoff|rew|r)"
+_OVER_ARMS = {
+    "highest": "(?:best|max|highest|top)",
+    "lowest": "(?:worst|min|lowest)",
+    "average": "(?:avg|average|mean)",
+    "sum": "(?:sum|total)",
+}
+# Patterns for two words, in either order, and what to type for them.
+_PAIRS = [
+    (_EARLIER, _ARM, "last_arm()"),
+    (_EARLIER, _REWARD, "last_reward()"),
+    *((words, x.lower(), f"{call}({x})") for call, words in _OVER_ARMS.items() for x in "QN"),
+    *((_OVER_ARMS[call], "mean", f"{call}(mean)") for call in ("highest", "lowest")),
+]
 
 
 class Slip(NamedTuple):
@@ -56,6 +76,9 @@ def probably_meant(name: str) -> str | None:
     plain = name.lower().replace("_", "")
     if known := (_KNOWN | _OTHER_WORDS).get(plain):
         return known
+    for first, second, meant in _PAIRS:
+        if re.fullmatch(f"{first}{second}|{second}{first}", plain):
+            return meant
     if re.fullmatch("[qn][atij]", plain):  # the textbook's subscripts, as in N_t
         return plain[0].upper()
     if not plain.isalpha():  # mean0 is a prior, and no slip

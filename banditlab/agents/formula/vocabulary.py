@@ -44,6 +44,11 @@ GLOSSARY = {
         "a if test else b": "with < <= > >= == != and or not; true is 1 and false is 0",
     },
 }
+EXAMPLES = {
+    "UCB": "Q + c*sqrt(log(t)/N)",
+    "ε-greedy": "uniform() if coin() < eps else Q == highest(Q)",
+    "Win-stay, lose-shift": "(arm == last_arm()) == (last_reward() > 0)",
+}
 STATISTICS = {
     "Q": m.Q,
     "N": m.N,

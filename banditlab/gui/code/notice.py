@@ -31,9 +31,9 @@ class Requests(QObject):
 
 
 class CodeNotice(QWidget):
-    def __init__(self, while_following: str = "") -> None:
+    def __init__(self, in_editor: bool = False) -> None:
         super().__init__()
-        self._while_following = while_following
+        self._in_editor = in_editor
         self.standing = Standing()
         self.barred = basics.label("This code does not run until you allow it.", "caution", True)
         self.review = basics.push_button("Review the code…")
@@ -57,9 +57,10 @@ class CodeNotice(QWidget):
             part.setVisible(not allowed)
         words = stop.words if stop else ""
         basics.say(self.stop, words[:MOST_LETTERS] + "…" * (len(words) > MOST_LETTERS))
-        self.to_line.setVisible(bool(stop))
+        self.to_line.setVisible(bool(stop and (stop.line or not self._in_editor)))
         self.to_line.setText(f"Go to line {stop.line}" if stop and stop.line else "Edit the code")
-        basics.say(self.file, f"Follows {file.name}{self._while_following}" if file else "")
+        advice = ". Edit that file, or stop to edit the code here." * self._in_editor
+        basics.say(self.file, f"Follows {file.name}{advice}" if file else "")
         self.file.setToolTip(basics.tip(f"Each save of {file} is run."))
         self.unfollow.setVisible(bool(file))
         basics.say(self.trouble, trouble and f"{trouble} The last good code is kept.")

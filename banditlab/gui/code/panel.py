@@ -41,7 +41,7 @@ class EditorPanel(basics.Card):
         self.save = basics.button("Save the code as a .py file", None, text="Save as .py…")
         self.shut = basics.button("Close the editor", None, "close")
         self.text = CodeWriter("The agent's code")
-        self.notice = CodeNotice(". Edit that file, or stop to edit the code here.")
+        self.notice = CodeNotice(in_editor=True)
         self.orphaned = basics.label(ORPHANED, "caution", wrap=True)
         self.error = basics.label(style="error", wrap=True)
         keys = QKeySequence.listFromString(APPLY_KEYS)

@@ -1,5 +1,6 @@
 """One agent's name, formula and settings."""
 
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -18,7 +19,13 @@ from banditlab.gui.lab.misfit_notice import MisfitNotice
 from banditlab.gui.plotting.markers import swatch
 from banditlab.gui.widgets import basics
 from banditlab.gui.widgets.entry import Entry
+from banditlab.gui.widgets.fields import NumberField
 from banditlab.gui.widgets.form import Form, in_words
+
+
+def _ranges(parameters: Mapping[str, Parameter]) -> list[object]:
+    """Without the types, which follow the values: a drag through 2.0 must keep its slider."""
+    return [(key, each.help, each.slider) for key, each in parameters.items()]
 
 
 class AgentCard(basics.Card):
@@ -31,7 +38,6 @@ class AgentCard(basics.Card):
         self._swatch = basics.label()
         self.name = Entry("Agent's name", self._rename, "name")
         self.name.setMaxLength(200)
-        self.name.setToolTip("Click to rename")
         self.eye = basics.button("Hide or show in the plots", self._toggle_hidden, "shown")
         self.menu = menu = QMenu()
         basics.add_action(menu, "Show the &Code", partial(requests.to_show.emit, index))
@@ -88,6 +94,7 @@ class AgentCard(basics.Card):
         agent, self._problem = self.agent, problem
         self._swatch.setPixmap(swatch("faint" if agent.hidden else colour).pixmap(16, 16))
         self.name.display(name)
+        self.name.setToolTip(basics.tip(f"{name}. Click to rename."))
         self.eye.setIcon(theme.icon("hidden" if agent.hidden else "shown"))
         self.formula.setText(agent.formula(problem))
         basics.say(self.error, agent.objection(problem) or "")
@@ -95,8 +102,10 @@ class AgentCard(basics.Card):
         self._up.setEnabled(self._index > 0)
         self._remove.setEnabled(len(self._document.experiment.agents) > 1)
         extra = {key: p for key, p in agent.offered().items() if key not in self.kind.model_fields}
-        if extra != self.sliders.parameters:
+        if _ranges(extra) != _ranges(self.sliders.parameters):
             old, self.sliders = self.sliders, Form(extra, self._set)
+            for field in self.sliders.findChildren(NumberField):
+                field.whole = False  # a default of 1 need not mean that 0.5 will not do
             self._body.replaceWidget(old, self.sliders)
             basics.discard(old)
         unused = agent.unused(problem)

@@ -24,10 +24,27 @@ from banditlab.gui.lab.transport import Transport
 from banditlab.gui.notes import Notes
 from banditlab.gui.playback import Playback
 from banditlab.gui.plotting.panel import ChartPanel
+from banditlab.gui.status import time_left
 from banditlab.gui.view import View
 from banditlab.gui.widgets import basics
 from banditlab.plots.curves import run_in_bar
 from banditlab.plots.lab import PLOTS
+
+SETTLED_SECONDS = 2  # of work, before which its pace says little
+
+
+def _seconds_left(results: Results) -> float:
+    """At the pace that each agent has kept so far."""
+    plan, steps = results.plan, results.experiment.steps
+    spent = left = 0.0
+    for agent in results.agents:
+        cohort, step = divmod(clock := agent.outcome.clock, steps)
+        if clock < plan.end and agent.index not in results.stopped:
+            pulls = plan.finished_runs(clock) * steps + len(plan.cohort(cohort)) * step
+            seconds = results.seconds.get(plan.fingerprints[agent.index], 0)
+            spent += seconds
+            left += seconds * (results.experiment.runs * steps / pulls - 1)
+    return left if spent > SETTLED_SECONDS else 0
 
 
 class LabView(View):
@@ -151,14 +168,13 @@ class LabView(View):
         if not results.clock and not playback.busy and irreplaceable(results).agents:
             return "Press Run to start. Saved results of code that is not allowed are kept.", None
         state = "Running" if playback.running else "Recomputing" if playback.busy else "Paused"
+        left = time_left(_seconds_left(results)) if playback.busy else ""
         if results.clock < steps:
             first = results.plan.cohort_runs
             among = f", in the first {first:,} of {runs:,} runs" if first < runs else ""
-            return f"{state}: step {results.clock:,} of {steps:,}{among}", done
-        return (
-            f"{state}: {results.plan.finished_runs(results.clock):,} of {runs:,} runs finished",
-            done,
-        )
+            return f"{state}: step {results.clock:,} of {steps:,}{among}{left}", done
+        finished = results.plan.finished_runs(results.clock)
+        return f"{state}: {finished:,} of {runs:,} runs finished{left}", done
 
     def save_layout(self, settings: QSettings) -> None:
         for place, splitter in enumerate(self._splitters):

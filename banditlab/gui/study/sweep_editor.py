@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QMenu, QWidget
 from banditlab.core.spec import LARGEST, Parameter
 from banditlab.engine.study.grid import Grid
 from banditlab.experiment.errors import InputError
-from banditlab.experiment.knobs import Knob, Knobs
+from banditlab.experiment.knobs import Knob, Knobs, agent_of
 from banditlab.experiment.partners import can_take, partners, sample
 from banditlab.experiment.study import Range, Sweep, Target
 from banditlab.gui.widgets import basics
@@ -32,6 +32,15 @@ def usual_sweep(setting: str, knob: Knob) -> Sweep:
     size = abs(knob.value or 0) or 1
     low, high = knob.parameter.slider or ((1, size + 1) if whole else (size / 10, size))
     return Sweep(targets=targets, values=Range(low=low, high=high, count=11))
+
+
+def lost_label(setting: str, found: Knobs) -> str:
+    """For a setting that the experiment no longer has."""
+    agents, index = found.experiment.agents, agent_of(setting)
+    name = setting.rpartition(".")[2].replace("_", " ")
+    if index is None or index >= len(agents):
+        return name
+    return f"{agents[index].name or agents[index].title}: {name}"
 
 
 class SweepEditor(basics.Card):
@@ -87,9 +96,8 @@ class SweepEditor(basics.Card):
             others = [other.setting for other in targets if other is not target]
             offered = {*(partners(found, others) if others else found)} - taken | {target.setting}
             for setting in dict.fromkeys([*(s for s in found if s in offered), target.setting]):
-                box.addItem(
-                    found[setting].label if setting in found else f"{setting} (gone)", setting
-                )
+                knob = found.get(setting)
+                box.addItem(knob.label if knob else f"{lost_label(setting, found)} (gone)", setting)
             basics.select(box, target.setting)
             box.view().setMinimumWidth(min(500, box.view().sizeHintForColumn(0) + 24))
         self._details.setVisible(bool(sweep))

@@ -1,5 +1,6 @@
 """The Study view's layout, and running a study live."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -25,7 +26,8 @@ from banditlab.gui.lab.agents_panel import AgentsPanel
 from banditlab.gui.lab.size_form import SizeForm
 from banditlab.gui.notes import Notes
 from banditlab.gui.plotting.panel import ChartPanel
-from banditlab.gui.study.sweep_editor import SweepEditor
+from banditlab.gui.status import time_left
+from banditlab.gui.study.sweep_editor import SweepEditor, lost_label
 from banditlab.gui.view import View
 from banditlab.gui.widgets import basics
 from banditlab.gui.widgets.form import Form, in_words
@@ -90,6 +92,11 @@ class StudyView(View):
             basics.column(basics.splitter("Panels", (setup, 255), (middle, 810), (side, 285)))
         )
         self.work.changed.connect(self._follow_work)
+
+    def reworded(self, failure: str) -> str:
+        """Without its place in the document's text, which the window never shows."""
+        cause = re.sub(r"^study\.\S+: ", "", failure)
+        return failure if cause == failure else f"The study cannot run: {cause}"
 
     def adopt(self, results: Results) -> None:
         self.results, self._asked = results.study, None
@@ -156,11 +163,22 @@ class StudyView(View):
                     for results in run_study(self._latest[1], threads, progress, self._remembered):
                         self._latest = experiment, results
 
-        if experiment.study:
+        if experiment.study and not self._gone():
             self.work.start(job, lambda _: None)
         else:
             self.work.cancel()
         self._draw()
+
+    def _gone(self) -> str:
+        """What to say if it sweeps a setting that is no longer there."""
+        experiment = self.document.experiment
+        found = knobs(experiment, unlisted=True)
+        for sweep in experiment.study.sweeps if experiment.study else ():
+            for target in sweep.targets:
+                if target.setting not in found:
+                    name = lost_label(target.setting, found)
+                    return f"The study sweeps “{name}”, which is gone. Choose another at the left."
+        return ""
 
     def _follow_work(self) -> None:
         self.go.setText("Stop" if self.work.busy else "Run study")
@@ -190,7 +208,7 @@ class StudyView(View):
         results, view = self._current, self.panel.view
         self.which.setVisible(bool(results and len(results.grid.axes) == 2))
         if results is None:
-            message = "" if self.document.experiment.study else INVITATION
+            message = self._gone() if self.document.experiment.study else INVITATION
             blank = (
                 view.chart if self.document.experiment.study else Chart("Study", Axis(""), Axis(""))
             )
@@ -251,12 +269,17 @@ class StudyView(View):
             else {}
         )
 
+    def hint(self) -> str:
+        return self._gone()
+
     def status(self) -> tuple[str, float | None]:
         if not (results := self._current):
             return super().status()
         done, total = results.done, len(results.grid.points)
         if self.work.busy:
-            return f"Running: {done:,} of {total:,} points", done / total
+            spent = [results.seconds[key] for key in results.grid.keys & results.seconds.keys()]
+            left = time_left(sum(spent) / max(1, len(spent)) * (total - done))
+            return f"Running: {done:,} of {total:,} points{left}", done / total
         return (
             self.absentees() or "Click a point to open it in the Lab."
             if done == total

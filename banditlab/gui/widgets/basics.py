@@ -29,6 +29,7 @@ from banditlab.gui import theme
 from banditlab.gui.widgets.entry import commit_typing
 
 STRETCH = None
+UNDER_MOUSE = Qt.WidgetAttribute.WA_UnderMouse
 Widget = TypeVar("Widget", bound=QWidget)
 
 
@@ -85,6 +86,8 @@ def button(
         act.setParent(result, act.windowFlags())
         result.setMenu(act)
         act.aboutToShow.connect(commit_typing)
+        # Qt does not tell it that the pointer has left if the menu opens a window.
+        act.aboutToHide.connect(lambda: result.setAttribute(UNDER_MOUSE, False))
         result.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     elif act:
         result.clicked.connect(lambda: act())

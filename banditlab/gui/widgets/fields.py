@@ -18,6 +18,7 @@ from banditlab.gui.widgets.formula_box import FormulaBox
 
 # Told the new value, or the ValueError from reading it, and whether it is part of a drag.
 Changed = Callable[[Any, bool], None]
+UNAPPLIED = "The formula is not applied until you answer."
 
 
 class Field(QWidget):
@@ -53,6 +54,7 @@ class NumberField(Field):
     def __init__(self, parameter: Parameter, changed: Changed) -> None:
         super().__init__()
         self._parameter, self._changed = parameter, changed
+        self.whole = parameter.type is int  # whether typing must be, as the slider's stops are
         self.entry = (NarrowEntry if parameter.slider else Entry)(parameter.label, self._typed)
         self.entry.setPlaceholderText(parameter.blank)
         self.slider = None
@@ -79,8 +81,7 @@ class NumberField(Field):
             elif self._parameter.type is tuple:
                 value = tuple(map(numerals.read_number, numerals.split_row(text)))
             else:
-                whole = self._parameter.type is int
-                value = numerals.read_whole(text) if whole else numerals.read_number(text)
+                value = numerals.read_whole(text) if self.whole else numerals.read_number(text)
         except ValueError as error:
             value = error
         self._changed(value, False)
@@ -144,7 +145,7 @@ class FormulaField(Field):
         self.query.setVisible(slip is not None)
         if slip:
             self._doubted, self._corrected = slip.name, slip.corrected
-            self.question.setText(f"By “{slip.name}”, did you mean {slip.meant}?")
+            self.question.setText(f"By “{slip.name}”, did you mean {slip.meant}? {UNAPPLIED}")
         self._changed(QuestionError() if slip else text, True)
 
     def display(self, value: Any) -> None:

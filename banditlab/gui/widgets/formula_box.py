@@ -34,6 +34,10 @@ class FormulaBox(QTextEdit, Typing):
         self.textChanged.connect(self._typed)
         self.editingFinished.connect(self.finish_typing)
 
+    @property
+    def applied(self) -> str:
+        return self._shown
+
     def text(self) -> str:
         return self.toPlainText()
 

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QWidget
 
-from banditlab.agents.formula.vocabulary import GLOSSARY
+from banditlab.agents.formula.vocabulary import EXAMPLES, GLOSSARY
 from banditlab.gui.widgets import basics
 
 TITLE = "What a formula can use"
@@ -17,7 +17,8 @@ class Glossary(QDialog):
         grid = QGridLayout()
         grid.setHorizontalSpacing(18)
         grid.setVerticalSpacing(3)
-        for heading, entries in GLOSSARY.items():
+        examples = {formula: rule for rule, formula in EXAMPLES.items()}
+        for heading, entries in ({"Examples": examples} | GLOSSARY).items():
             grid.addWidget(basics.label(heading, "muted"), grid.rowCount(), 0)
             for row, (names, meaning) in enumerate(entries.items(), grid.rowCount() - 1):
                 words = basics.label(names, "heading")

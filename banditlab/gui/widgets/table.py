@@ -40,6 +40,8 @@ class _Rows(QAbstractTableModel):
     ) -> Any:
         if orientation == Qt.Orientation.Vertical:
             return None
+        if role == Role.ToolTipRole and len(self.headings[section]) > 16:
+            return basics.tip(self.headings[section])
         return self.heading(section) if role == Role.DisplayRole else self._look(section, role)
 
     def data(self, index: AnyIndex, role: int = Role.DisplayRole) -> Any:
