@@ -113,10 +113,11 @@ def test_recorded_rewards_are_played_by_whoever_is_allowed(app, tmp_path, sent):
     matrix = {"kind": "matrix", "names": ["A", "B"], "rewards": [1, 5, 2, 6, 3, 1]}
     open_file(app, tmp_path, with_code(sent, "ucb").but(bandit=matrix, steps=3))
     data = app.view("data")
-    assert data.page.table.rows.count == 2
+    assert "not been allowed" in data.page.table.rows.cells(2)[1]
     answering(data.agents.cards[0].code.review.click, ALLOW)
     app.wait(lambda: not data.work.busy)
     assert data.page.table.rows.count == 3
+    assert "not been allowed" not in data.page.table.rows.cells(2)[1]
 
 
 def test_consent_outlasts_the_launch_but_is_in_no_document(open_app, tmp_path, monkeypatch):
