@@ -146,3 +146,11 @@ class Agent:
     agent.learn(0, reward)
     found = truncation(PythonAgent(source=code), binary=reward == 1)
     assert bool(found) == (agent.q[0] != exact)
+
+
+def test_unfair_ties_do_not_hide_why_it_fails_in_the_lab():
+    code = exploring(0.1, "return np.argmax(self.q)").replace("(reward -", "((reward == 1) -")
+    findings = check(PythonAgent(**allowed(code)), lab=experiment(TESTBED, "ucb", steps=300))
+    ties, lab = (finding for finding in findings if not finding.passed)
+    assert "ties" in ties.title
+    assert "reward == 1" in lab.words

@@ -47,9 +47,11 @@ def check(
 ) -> list[Finding]:
     """With `lab`, an agent that gets through the small cases is also tried on its bandit."""
     small = _on_small_cases(agent, portion(progress, 0, 0.8 if lab else 1))
-    findings = small + in_source(agent, lab)
+    findings = in_source(agent, lab) + small
     if lab and all(finding.passed for finding in small[:2]):  # no error, and no state kept
-        findings.append(in_the_lab(agent, lab, findings, portion(progress, 0.8, 0.2)))
+        # Unfair ties cost little, so they must not hide the real cause.
+        mistaken = any(not f.passed and f.title != TITLES["ties"][2] for f in findings)
+        findings.append(in_the_lab(agent, lab, mistaken, portion(progress, 0.8, 0.2)))
     return findings
 
 

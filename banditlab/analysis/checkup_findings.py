@@ -29,12 +29,9 @@ def in_source(agent: PythonAgent, lab: Experiment | None) -> list[Finding]:
     return [Finding(False, "Stores fractions in an integer array", *found)] if found else []
 
 
-def in_the_lab(
-    agent: PythonAgent, lab: Experiment, others: list[Finding], progress: Progress
-) -> Finding:
-    """The `others`, from rewards of 0 or 1, point to the likely cause of a failure."""
-    mistaken = not all(finding.passed for finding in others)
-    only_binary = ONLY_0_OR_1 * (not lab.problem().binary)
+def in_the_lab(agent: PythonAgent, lab: Experiment, mistaken: bool, progress: Progress) -> Finding:
+    """`mistaken` is whether other findings already account for a failure."""
+    only_binary = "" if mistaken or lab.problem().binary else ONLY_0_OR_1
     try:
         learns, words = trial(agent, lab, progress)
     except AgentStopped as stop:
