@@ -14,6 +14,7 @@ from dataclasses import replace
 from typing import Any, get_args
 
 import banditlab
+from banditlab.agents.python.agent import PythonAgent
 from banditlab.bandits.fixed import Arms
 from banditlab.core.progress import Progress
 from banditlab.engine.results import Results
@@ -141,6 +142,9 @@ def _run(arguments: argparse.Namespace) -> int:
             print(f"banditlab: kept {results.study.done} finished points in {out}", file=sys.stderr)
         raise
     _show_printed(results)
+    for name, agent in zip(results.plan.agent_names, results.experiment.agents, strict=True):
+        if isinstance(agent, PythonAgent):
+            _remark([f"{name}: {remark}." for remark in agent.remarks()])
     try:
         results.require_an_agent()
     except InputError:

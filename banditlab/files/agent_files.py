@@ -17,7 +17,8 @@ def _files(places: Sequence[str]) -> Iterator[Path]:
     for place in map(Path, places):
         if not place.exists():
             raise InputError(f"{place}: there is no such file or folder.")
-        inside = sorted(file for file in place.glob("*.py") if file.name[0] not in "._")
+        found = (*place.glob("*.py"), *place.glob("[!._]*/*.py"))  # a folder for each student
+        inside = sorted(file for file in found if file.name[0] not in "._")
         if place.is_dir() and not inside:
             raise InputError(f"{place}: holds no .py files.")
         yield from inside or [place]

@@ -7,7 +7,7 @@ from pydantic import Field, field_validator, model_validator
 
 from banditlab.agents.base import Agent
 from banditlab.agents.python.carried import Carried
-from banditlab.agents.python.outline import MAX_LENGTH, MAX_PARAMETERS, outline
+from banditlab.agents.python.outline import FOR_ARMS, MAX_LENGTH, MAX_PARAMETERS, outline
 from banditlab.agents.rule import Rule, Way
 from banditlab.core.problem import Problem
 from banditlab.core.spec import Amount, FieldError, Parameter, suggestion
@@ -114,7 +114,17 @@ class PythonAgent(Agent):
         return {"sees_context"}  # it sees the context if its methods name it
 
     def formula(self, problem: Problem) -> str:
-        return f"class {self.class_name}"
+        return ". ".join([f"class {self.class_name}", *self.remarks()])
+
+    def remarks(self) -> list[str]:
+        """What its author may not expect."""
+        found = outline(self.source)
+        passed_over = [f"Only the last class is run, and not {name}" for name in found.rivals]
+        return passed_over + [
+            f"{name} is a parameter: rename it to arms to be told their number"
+            for name in found.defaults
+            if FOR_ARMS.fullmatch(name) and not found.takes_arms
+        ]
 
     def details(self, problem: Problem, skip: Collection[str] = ()) -> list[str]:
         return [

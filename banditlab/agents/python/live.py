@@ -5,6 +5,7 @@ import numbers
 from collections.abc import Mapping
 from contextlib import suppress
 from hashlib import sha256
+from pathlib import PurePath
 from typing import Any
 
 from banditlab.agents.python.carried import Carried
@@ -30,8 +31,11 @@ class {name}:
 """
 
 
-def settings_of(agent: type, values: Mapping[str, Any]) -> dict[str, Any]:
+def settings_of(agent: object, values: Mapping[str, Any]) -> dict[str, Any]:
     """For a `PythonAgent`. Raises ValueError."""
+    if isinstance(agent, str | PurePath):
+        way = 'For code or a file, list {"kind": "python", "source": text} and run with trust=True.'
+        raise ValueError(f"needs a class. {way}")
     if not isinstance(agent, type):
         raise ValueError(f"needs the class itself, not an instance of {type(agent).__name__}.")
     if missing := [form for name, form in METHODS.items() if not hasattr(agent, name)]:
@@ -74,6 +78,6 @@ def _source(agent: type, given: list[str], defaults: dict[str, float]) -> str:
         for candidate in text, text + RESTATED.format(**parts):
             with suppress(ValueError):
                 fits = len(candidate) < MAX_LENGTH - 100
-                if fits and outline(candidate) == (agent.__name__, defaults):
+                if fits and outline(candidate)[:2] == (agent.__name__, defaults):
                     return candidate
     return ABSENT.format(**parts)

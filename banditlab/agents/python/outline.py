@@ -1,6 +1,7 @@
 """What the source says of its agent: the class and its parameters. Nothing here runs it."""
 
 import ast
+import re
 import warnings
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
@@ -13,10 +14,14 @@ MAX_PARAMETERS = 30
 GIVEN = ("arms", "steps", "rng")
 METHODS = {"choose": "choose(self, t)", "learn": "learn(self, arm, reward)"}
 
+FOR_ARMS = re.compile(r"k|(n|num|nb|number_of)_?(arms|actions|bandits)", re.IGNORECASE)
+
 
 class Outline(NamedTuple):
     class_name: str
     defaults: Mapping[str, float]  # of the parameters; whole numbers are ints
+    rivals: tuple[str, ...]  # earlier classes that could be agents too
+    takes_arms: bool
 
 
 class Argument(NamedTuple):
@@ -57,13 +62,22 @@ def _outline(module: ast.Module) -> Outline:
             continue
         if default is None:
             cause = f"__init__ can be given arms, steps and rng, but not {name}."
-            raise ValueError(f"Line {line}: {cause} Rename it, or give it a default.")
+            way = (
+                "Rename it to arms"
+                if FOR_ARMS.fullmatch(name)
+                else "Rename it, or give it a default"
+            )
+            raise ValueError(f"Line {line}: {cause} {way}.")
         if (found := number(default, constants[member])) is not None:
             defaults[name] = found
     if len(defaults) > MAX_PARAMETERS:
         cause = f"an agent may have at most {MAX_PARAMETERS} parameters."
         raise ValueError(f"Line {lineage[0].lineno}: {cause}")
-    return Outline(lineage[0].name, defaults)
+    takes_arms = any(argument.name == "arms" for argument in _arguments(lineage))
+    rivals = (
+        each[0] for each in lineages.values() if each[0] not in lineage and not _lacking(each)
+    )
+    return Outline(lineage[0].name, defaults, tuple(node.name for node in rivals), takes_arms)
 
 
 def _agent_among(lineages: list[list[ast.ClassDef]]) -> list[ast.ClassDef]:
@@ -71,14 +85,15 @@ def _agent_among(lineages: list[list[ast.ClassDef]]) -> list[ast.ClassDef]:
     if not lineages:
         raise ValueError(f"The code needs a class with {' and '.join(METHODS.values())}.")
 
-    def lacking(lineage: list[ast.ClassDef]) -> list[str]:
-        members = {name for node in lineage for name in _members(node)}
-        return [form for name, form in METHODS.items() if name not in members]
-
-    nearest = min(reversed(lineages), key=lambda lineage: len(lacking(lineage)))
-    if missing := " and ".join(lacking(nearest)):
+    nearest = min(reversed(lineages), key=lambda lineage: len(_lacking(lineage)))
+    if missing := " and ".join(_lacking(nearest)):
         raise ValueError(f"Line {nearest[0].lineno}: {nearest[0].name} needs {missing}.")
     return nearest
+
+
+def _lacking(lineage: list[ast.ClassDef]) -> list[str]:
+    members = {name for node in lineage for name in _members(node)}
+    return [form for name, form in METHODS.items() if name not in members]
 
 
 def _members(node: ast.ClassDef) -> Iterator[str]:

@@ -14,6 +14,7 @@ import time
 import traceback
 from array import array
 from contextlib import suppress
+from difflib import get_close_matches
 from functools import partial
 from types import ModuleType
 from typing import Any, BinaryIO, NoReturn
@@ -94,8 +95,21 @@ def _failure(error: BaseException) -> bytes:
             cause += " usual modules."
         case _:
             cause = "".join(traceback.format_exception_only(error)).strip()
+            cause += "" if "Did you mean" in cause else _near_miss(error)
     lines = [(f.f_code.co_filename, line) for f, line in traceback.walk_tb(error.__traceback__)]
     return json.dumps([cause[:MOST_CHARACTERS], lines[::-1]]).encode()
+
+
+def _near_miss(error: BaseException) -> str:
+    if not isinstance(error, NameError | AttributeError) or not error.name:
+        return ""
+    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    known = (
+        dir(error.obj) if isinstance(error, AttributeError) else frame.f_locals | frame.f_globals
+    )
+    return "".join(
+        f". Did you mean {name}?" for name in get_close_matches(error.name, known, 1, 0.7)
+    )
 
 
 def _watch(notes: memoryview, patience: float, last_words: int, parent: int) -> None:
