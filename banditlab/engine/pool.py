@@ -80,23 +80,30 @@ def threads(workers: int | None) -> Iterator[Pool]:
         if abandoned.is_set():
             raise CancelledError
 
-    def run(work: Work[Result], admitted: Future[bool]) -> Result:
-        admitted.result()
+    def run(work: Work[Result], future: Future[Result]) -> None:
         turn.set(Turn(turns.release, turns.acquire))
         try:
             check()
             with giving_up_when(abandoned.is_set):
-                return work(check)
+                future.set_result(work(check))
+        except BaseException as error:
+            future.set_exception(error)
         finally:
             turn.get().leave()
 
+    def submit(work: Work[Result]) -> Future[Result]:
+        """A piece gets a thread only with its turn, so those that wait cost none."""
+        future = Future[Result]()
+        gate.submit(lambda: turns.acquire() and many.submit(run, work, future))
+        return future
+
     turns = threading.Semaphore(width)
     with (
-        ThreadPoolExecutor(1, thread_name_prefix="banditlab-gate") as gate,  # keeps the order
         ThreadPoolExecutor(3 * width + PAST_STUCK, thread_name_prefix="banditlab-study") as many,
+        ThreadPoolExecutor(1, thread_name_prefix="banditlab-gate") as gate,  # keeps the order
     ):
         try:
-            yield Pool(lambda work: many.submit(run, work, gate.submit(turns.acquire)), width)
+            yield Pool(submit, width)
         finally:
             abandoned.set()
 
