@@ -25,19 +25,18 @@ def _files(places: Sequence[str]) -> Iterator[Path]:
 
 
 def _labels(files: Sequence[Path]) -> list[str]:
-    """Paths from the working folder. Any outside it get just enough to tell them apart."""
-    here = Path.cwd()
+    """Paths as given from the working folder. Any other gets just enough to tell it apart."""
     paths = [Path(os.path.abspath(file)) for file in files]
 
-    def label(path: Path) -> str:
-        if path.is_relative_to(here):
-            return path.relative_to(here).as_posix()
+    def label(given: Path, path: Path) -> str:
+        if not (given.anchor or ".." in given.parts):
+            return given.as_posix()
         size = 1
         while sum(other.parts[-size:] == path.parts[-size:] for other in set(paths)) > 1:
             size += 1
         return Path(*path.parts[-size:]).as_posix()
 
-    return [label(path)[-MOST_CHARACTERS:] for path in paths]
+    return [label(*pair)[-MOST_CHARACTERS:] for pair in zip(files, paths, strict=True)]
 
 
 def with_agent_files(experiment: Experiment, places: Sequence[str]) -> tuple[Experiment, list[str]]:
