@@ -51,6 +51,7 @@ class Cohort:
         self.state, self._mean_keys = allocation.new_state(
             plan, agent, self.layout, runs, block_runs, self._most_steps
         )
+        self._ranking: IntArray | None = None
         self.hotline: Hotline | None = None
         if isinstance(agent, PythonAgent):
             self._connect(Seat(agent, plan, runs, block_runs))
@@ -84,6 +85,16 @@ class Cohort:
         every = shelves.reshape(-1, *shelves.shape[2:])[: len(self.runs)].copy()
         every[np.arange(len(every)), self.by_entry(self.state.marks)[FOCUS]] = working.T
         return np.ascontiguousarray(every.transpose(1, 2, 0))
+
+    def ranking(self) -> IntArray:
+        """[rank, run]: where in the flat pulls each run's arms are, from its best to its worst."""
+        bandit = self.plan.experiment.bandit
+        if self._ranking is None or bandit.drifts() or bandit.changes:
+            block, lane = np.divmod(np.arange(len(self.runs)), self.block_runs)
+            arms = np.argsort(-self.by_run(self.state.table)).T
+            places = (block * self.state.pulls.shape[1] + arms) * self.block_runs + lane
+            self._ranking = np.ascontiguousarray(places)
+        return self._ranking
 
     def reach(self, until: int) -> int:
         """How far one call of `tasks` can go: it makes a change only at its first step."""

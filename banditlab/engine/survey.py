@@ -67,13 +67,11 @@ def pulls(cohort: Cohort) -> FloatArray:
         # In whole numbers, whose sums do not depend on how the runs are grouped.
         visits[:, 1] = np.rint(visits[:, 1] * (1024 / float(cohort.step) ** RECENCY))
         return np.asarray(visits.sum(axis=0))
-    counts = cohort.by_run(state.pulls[:, : problem.arms])
     if cohort.plan.ranks_arms:
-        ranking = (
-            np.argsort(-cohort.by_run(state.table)) + problem.arms * np.arange(len(counts))[:, None]
-        )
-        counts = counts.ravel()[ranking]
-    return np.tile(counts.sum(axis=0, dtype=np.float64), (2, 1, 1))
+        counts = state.pulls.ravel()[cohort.ranking()]
+    else:
+        counts = cohort.by_entry(state.pulls[:, : problem.arms])
+    return np.tile(counts.sum(axis=1, dtype=np.float64), (2, 1, 1))
 
 
 def first_run(cohort: Cohort) -> FloatArray:
