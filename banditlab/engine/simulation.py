@@ -24,7 +24,6 @@ MAX_WORKERS = 1024
 MOST_CELLS_AT_ONCE = 10**6  # reading off more agents' scores than this would drag a slice out
 SLICE_SECONDS = 0.03
 PYTHON_SLICE_SECONDS = 0.1  # each costs a message to every block, and a wait for the last worker
-UNSEEN = 3  # times as long
 SHARED_FROM_CELLS = 1e5  # for less, waking a thread takes longer than the work
 
 
@@ -86,7 +85,6 @@ class Simulation:
                 self._stopped.setdefault(key, NotAllowed())
         self._in_python = {k for k, job in self.jobs.items() if isinstance(job.agent, PythonAgent)}
         self._cells_a_slice = SLICE_EFFORT  # until the real pace is known
-        self._slice_seconds = SLICE_SECONDS
 
     @property
     def clock(self) -> int:
@@ -124,7 +122,7 @@ class Simulation:
         spent = waited() if until < min(clock, plan.end) else in_kernels
         for job in behind.values():
             job.seconds += spent * job.effort * plan.cohort_runs / cells_a_step
-        fitting = steps * (PYTHON_SLICE_SECONDS if in_python else self._slice_seconds) / seconds
+        fitting = steps * (PYTHON_SLICE_SECONDS if in_python else SLICE_SECONDS) / seconds
         self._cells_a_slice = min(fitting * cells_a_step, 8 * self._cells_a_slice)
         for job in in_python:
             job.slice_steps = max(1, min(fitting, 8 * job.slice_steps))
@@ -153,9 +151,6 @@ class Simulation:
         return Results(plan, outcomes, seconds=seconds, stopped=plan.by_index(self._stopped))
 
     def finish(self, progress: Progress = unwatched) -> Results:
-        """Nobody sees the results in between, so it takes longer slices and reads off fewer."""
-        self._slice_seconds *= UNSEEN
-        self._cells_a_slice *= UNSEEN
         while self.clock < self.plan.end:
             self.advance(self.plan.end)
             progress(self.clock / self.plan.end)
